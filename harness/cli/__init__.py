@@ -1,0 +1,56 @@
+"""Arguments and printing. Each command is a function in a module of its own."""
+
+import io
+import sys
+from importlib import import_module
+
+import typer
+
+from harness.cli.output import note
+from harness.errors import HarnessError
+
+# Command name: module and function.
+_COMMANDS = {
+    "replay": "run:replay",
+    "record": "run:record",
+    "discover": "discover:discover",
+    "audit": "audit:audit",
+    "score": "score:score",
+    "list": "listing:list_all",
+    "new-method": "submit:new_method",
+    "check": "submit:check",
+    "submit": "submit:submit",
+    "verify": "submit:verify",
+    "report": "report:report",
+    "show": "upkeep:show",
+    "prune": "upkeep:prune",
+}
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="Evaluate causal discovery offline, and audit the fairness claims built on it.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    app.callback()(lambda: None)
+    for name, target in _COMMANDS.items():
+        module, function = target.split(":")
+        try:
+            app.command(name)(getattr(import_module(f"harness.cli.{module}"), function))
+        except ModuleNotFoundError:
+            continue
+    return app
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        build_app()(prog_name="harness")
+    except HarnessError as error:
+        note(f"Error: {error}")
+        sys.exit(error.exit_status)

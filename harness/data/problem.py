@@ -1,0 +1,32 @@
+"""`Problem`: all that a method may know."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Engine = Literal["fast", "library"]
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """A table and what is known about its columns. It never holds the reference graph."""
+
+    data: pd.DataFrame
+    """Numbers only, none missing. A discrete column holds state codes 0, 1, 2 and so on."""
+    descriptions: Mapping[str, str] = field(default_factory=dict)
+    domain: str = ""
+    """A sentence or two on where the data come from."""
+    protected: str | None = None
+    outcome: str | None = None
+    seed: int = 0
+    discrete: frozenset[str] = frozenset()
+    engine: Engine = "fast"
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return tuple(self.data.columns)
