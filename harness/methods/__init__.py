@@ -1,0 +1,6 @@
+"""Causal discovery methods: functions from a `Problem` and a `Provider` to a `Graph`."""
+
+from harness.methods.loading import list_methods, load_method
+from harness.methods.registry import Method, method
+
+__all__ = ["Method", "list_methods", "load_method", "method"]

@@ -2,11 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TypeVar
+import hashlib
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from harness.graph import Graph
+from harness.methods.parameters import format_parameters
+
+if TYPE_CHECKING:
+    from harness.data.problem import Problem
+    from harness.llm.provider import Provider
 
 MethodFunction = TypeVar("MethodFunction", bound=Callable[..., Graph])
 
@@ -17,7 +25,7 @@ class Declaration:
 
     name: str
     uses_model: bool
-    uses_data: bool
+    uses_data: bool | str
     floor: bool
     version: int
 
@@ -26,14 +34,15 @@ def method(
     name: str,
     *,
     uses_model: bool = False,
-    uses_data: bool = True,
+    uses_data: bool | str = True,
     floor: bool = False,
     version: int = 1,
 ) -> Callable[[MethodFunction], MethodFunction]:
     """Declare `function(problem, provider, *, parameter=default, ...) -> Graph` as a method.
 
-    `uses_data=False` says that only names and descriptions matter to it. `floor=True` marks a
-    trivial baseline. Raise `version` when the method's answers change.
+    `uses_data=False` says that only names and descriptions matter to it; a parameter's name says
+    that this parameter decides. `floor=True` marks a trivial baseline. Raise `version` when the
+    method's answers change.
     """
 
     def declare(function: MethodFunction) -> MethodFunction:
@@ -42,3 +51,58 @@ def method(
         return function
 
     return declare
+
+
+@dataclass(frozen=True)
+class Method:
+    """A declared function with its parameters set. Call it as `method(problem, provider)`."""
+
+    function: Callable[..., Graph]
+    declaration: Declaration
+    origin: str
+    """`built-in`, `file`, `submission` or `package`."""
+    source: Path
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    """Only those that differ from their defaults."""
+
+    def __call__(self, problem: Problem, provider: Provider | None = None) -> Graph:
+        return self.function(problem, provider, **self.parameters)
+
+    @property
+    def name(self) -> str:
+        return self.declaration.name + format_parameters(self.parameters)
+
+    @property
+    def spec(self) -> str:
+        """What `load_method` takes to load this method again, in another process."""
+        if self.origin in ("file", "submission"):
+            return str(self.source) + format_parameters(self.parameters)
+        return self.name
+
+    @property
+    def uses_model(self) -> bool:
+        return self.declaration.uses_model
+
+    @property
+    def uses_data(self) -> bool:
+        switch = self.declaration.uses_data
+        if isinstance(switch, bool):
+            return switch
+        default = inspect.signature(self.function).parameters[switch].default
+        return bool(self.parameters.get(switch, default))
+
+    @property
+    def floor(self) -> bool:
+        return self.declaration.floor
+
+    @property
+    def version(self) -> int:
+        return self.declaration.version
+
+    @property
+    def summary(self) -> str:
+        return (inspect.getdoc(self.function) or "").partition("\n")[0]
+
+    @property
+    def source_sha256(self) -> str:
+        return hashlib.sha256(self.source.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
