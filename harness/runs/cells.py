@@ -1,0 +1,42 @@
+"""`Cell`: one benchmark, variant, sample size, method, model and repeat."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+SHIPPED_MODEL = "smollm2-1.7b-instruct-q8"
+SIMULATED_MODEL = "simulated-expert"
+
+
+def is_simulated(model: str | None) -> bool:
+    """Whether `model` names the simulated expert, whose replies come from no language model."""
+    return model is not None and model.startswith(SIMULATED_MODEL)
+
+
+@dataclass(frozen=True)
+class Cell:
+    benchmark: str
+    variant: str
+    n: int
+    method: str
+    model: str | None
+    """None for a method that asks no model."""
+    repeat: int
+
+    @classmethod
+    def of(cls, record: Mapping[str, Any]) -> Cell:
+        return cls(*(record[field] for field in cls.__dataclass_fields__))
+
+    @property
+    def name(self) -> str:
+        """The cell's name among those of its model and benchmark. Its cassette is named so."""
+        return f"{self.method}.{self.variant}.n{self.n}.r{self.repeat}"
+
+    @property
+    def order(self) -> tuple[str, str, str, str, int, int]:
+        return self.benchmark, self.model or "", self.method, self.variant, self.n, self.repeat
+
+    def __str__(self) -> str:
+        return f"{self.benchmark}/{self.name}"
