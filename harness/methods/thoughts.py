@@ -1,0 +1,184 @@
+"""Graph-of-Thoughts operations. A thought is a list of edges, as a model proposed it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from harness.graph import Edge, GrowingDag, acyclic_subset
+from harness.llm.provider import Call, Provider, Question
+
+UNKNOWN_VARIABLE = -5
+SELF_LOOP = -3
+WELL_FORMED_EDGE = 1
+ACYCLIC = 3
+CYCLIC = -4
+SPARSEST, DENSEST = 0.5, 2.5
+# Larger than an edge's reward, so that growing past the upper bound lowers the score.
+EACH_EDGE_OUT_OF_BOUNDS = -2
+
+Trace = list[dict[str, Any]]
+
+
+class Task(Protocol):
+    """What the thoughts are about: how to ask for them, read them and judge them."""
+
+    def generate_prompt(self) -> str: ...
+    def aggregate_prompt(self, candidates: Sequence[Sequence[Edge]], union: bool) -> str: ...
+    def improve_prompt(self, edges: Sequence[Edge]) -> str: ...
+    def read(self, text: str) -> list[Edge] | None: ...
+    def well_formed(self, edges: Sequence[Edge]) -> list[Edge]: ...
+    def score(self, edges: Sequence[Edge]) -> float: ...
+
+
+@dataclass
+class Reasoning:
+    """The state that the operations pass along."""
+
+    task: Task
+    provider: Provider
+    thoughts: list[list[Edge]] = field(default_factory=list)
+    scores: list[float] = field(default_factory=list)
+    union: list[Edge] | None = None
+    """The well-formed edges of the Generate candidates that were kept."""
+    trace: Trace = field(default_factory=list)
+
+    def run(self, *operations: Operation) -> Reasoning:
+        for operation in operations:
+            operation(self)
+        return self
+
+    @property
+    def edges(self) -> list[Edge]:
+        """The well-formed edges of all current thoughts."""
+        return self.task.well_formed([edge for thought in self.thoughts for edge in thought])
+
+    def ask(self, prompt: str, samples: int = 1) -> list[list[Edge] | None]:
+        calls = (Call(prompt, sample=sample) for sample in range(samples))
+        return self.provider.read([Question(call, self.task.read) for call in calls])
+
+    def revise(self, step: str, edges: list[Edge], note: str = "", refused: Sequence[Any] = ()) -> None:
+        """Replace the thoughts with one, and trace the difference."""
+        before, after = self.edges, self.task.well_formed(edges)
+        dropped = [{"edge": edge, "reason": "left out"} for edge in before if edge not in after]
+        entry = {
+            "step": step,
+            "added": [edge for edge in after if edge not in before],
+            "dropped": [*dropped, *refused],
+        }
+        self.trace.append(entry | ({"note": note} if note else {}))
+        self.thoughts, self.scores = [edges], []
+
+
+Operation = Callable[[Reasoning], None]
+
+
+@dataclass(frozen=True)
+class Generate:
+    k: int
+
+    def __call__(self, state: Reasoning) -> None:
+        answers = state.ask(state.task.generate_prompt(), self.k)
+        state.thoughts = [answer for answer in answers if answer is not None]
+        note = f"{len(state.thoughts)} of {self.k} replies could be read"
+        state.trace.append({"step": "Generate", "note": note})
+
+
+@dataclass(frozen=True)
+class Score:
+    def __call__(self, state: Reasoning) -> None:
+        state.scores = [state.task.score(thought) for thought in state.thoughts]
+
+
+@dataclass(frozen=True)
+class KeepBestN:
+    n: int
+
+    def __call__(self, state: Reasoning) -> None:
+        # The sort is stable, so a tie keeps the earlier candidate.
+        kept = sorted(range(len(state.scores)), key=lambda index: -state.scores[index])[: self.n]
+        candidates = [
+            {"edges": list(dict.fromkeys(thought)), "score": score}
+            for thought, score in zip(state.thoughts, state.scores, strict=True)
+        ]
+        entry = {"step": f"Score, KeepBestN({self.n})", "candidates": candidates, "kept": kept}
+        state.thoughts = [state.thoughts[index] for index in kept]
+        state.scores = [state.scores[index] for index in kept]
+        if state.union is None:
+            entry["added"] = state.union = state.edges
+        state.trace.append(entry)
+
+
+@dataclass(frozen=True)
+class Aggregate:
+    union: bool = True
+    """Whether the merged graph may hold only edges that a candidate proposed."""
+
+    def __call__(self, state: Reasoning) -> None:
+        union = state.edges
+        if not union:
+            return
+        candidates = [state.task.well_formed(thought) for thought in state.thoughts]
+        [answer] = state.ask(state.task.aggregate_prompt(candidates, self.union))
+        merged = state.task.well_formed(answer or [])
+        outside = [edge for edge in merged if self.union and edge not in union]
+        refused = [{"edge": edge, "reason": "in no candidate"} for edge in outside]
+        merged = [edge for edge in merged if edge not in outside]
+        note = "" if merged else "Nothing usable came, so the union stands"
+        state.revise("Aggregate", merged or union, note, refused=refused)
+
+
+@dataclass(frozen=True)
+class Improve:
+    def __call__(self, state: Reasoning) -> None:
+        if not state.thoughts:
+            return
+        [answer] = state.ask(state.task.improve_prompt(state.edges))
+        if answer and state.task.well_formed(answer):
+            state.revise("Improve", answer)
+        else:
+            state.revise("Improve", state.union or [], "No edge came, so the union stands")
+
+
+def chain(k: int, union: bool = True, improve: bool = True) -> list[Operation]:
+    """Equation 1 of the paper."""
+    return [
+        Generate(k),
+        Score(),
+        KeepBestN(min(2, k)),
+        Aggregate(union),
+        *([Improve()] if improve else []),
+        Score(),
+        KeepBestN(1),
+    ]
+
+
+def well_formed(edges: Sequence[Edge], variables: Collection[str]) -> list[Edge]:
+    known = set(variables)
+    return [edge for edge in dict.fromkeys(edges) if edge[0] != edge[1] and known >= set(edge)]
+
+
+def coherence(edges: Sequence[Edge], variables: Collection[str], size: int) -> float:
+    """The paper's score. The density prior is for a graph on `size` variables."""
+    distinct, sound, known = set(edges), well_formed(edges, variables), set(variables)
+    unknown = sum(not known >= set(edge) for edge in distinct)
+    out_of_bounds = max(0, SPARSEST * size - len(sound), len(sound) - DENSEST * size)
+    return float(
+        UNKNOWN_VARIABLE * unknown
+        + SELF_LOOP * (len(distinct) - len(sound) - unknown)
+        + WELL_FORMED_EDGE * len(sound)
+        + (ACYCLIC if len(acyclic_subset(sound)) == len(sound) else CYCLIC)
+        + EACH_EDGE_OUT_OF_BOUNDS * out_of_bounds
+    )
+
+
+def project(states: Sequence[Reasoning], dag: GrowingDag) -> dict[str, Any]:
+    """Add the core to `dag` in emitted order, then Improve's additions one by one."""
+    edges = [(edge, edge in (state.union or ())) for state in states for edge in state.edges]
+    dropped = []
+    for edge, in_core in sorted(edges, key=lambda entry: not entry[1]):
+        if not dag.add(edge):
+            reason = "closes a cycle" if in_core else "an addition that closes a cycle"
+            dropped.append({"edge": edge, "reason": reason})
+    return {"step": "Project", "dropped": dropped}
