@@ -2,6 +2,7 @@
 
 from harness.data.atomic import write_atomic
 from harness.data.benchmark import VARIANTS, Benchmark
+from harness.data.csv_text import csv_text
 from harness.data.folders import list_benchmarks, load_benchmark
 from harness.data.problem import Problem
 from harness.data.sampling import random_dag, random_weights, sample_linear
@@ -10,6 +11,7 @@ __all__ = [
     "VARIANTS",
     "Benchmark",
     "Problem",
+    "csv_text",
     "list_benchmarks",
     "load_benchmark",
     "random_dag",
