@@ -5,6 +5,7 @@ from harness.data.benchmark import VARIANTS, Benchmark
 from harness.data.csv_text import csv_text
 from harness.data.folders import list_benchmarks, load_benchmark
 from harness.data.problem import Problem
+from harness.data.reported import reported_figures
 from harness.data.sampling import random_dag, random_weights, sample_linear
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "load_benchmark",
     "random_dag",
     "random_weights",
+    "reported_figures",
     "sample_linear",
     "write_atomic",
 ]
