@@ -1,0 +1,123 @@
+"""Which address is called, which key may go there, and how secrets are kept out of text."""
+
+import base64
+import ipaddress
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from urllib.parse import parse_qsl, quote, unquote, urlsplit
+
+from harness.errors import InputError, ServiceError
+
+OPENAI = "https://api.openai.com/v1"
+HIDDEN = "REDACTED"
+
+_OWN_KEYS = {
+    "https://api.openai.com": "OPENAI_API_KEY",
+    "https://openrouter.ai": "OPENROUTER_API_KEY",
+}
+_PAIRED_KEYS = {
+    "OPENAI_BASE_URL": "OPENAI_API_KEY",
+    "AZURE_OPENAI_ENDPOINT": "AZURE_OPENAI_API_KEY",
+}
+_LOOKS_SECRET = re.compile(r"\b(?:sk|org|proj)[-_][\w*.-]{8,}")
+_SHORTEST_SECRET_IN_A_PATH = 16
+# A dummy key such as "ollama" may be an ordinary word of a reply.
+_SHORTEST_SECRET_IN_A_REPLY = 12
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    shown: str
+    """The address without credentials: the only form that is stored or printed."""
+    url: str = field(repr=False)
+    query: Mapping[str, str] = field(repr=False)
+    authorization: str | None = field(repr=False)
+    key_variable: str | None
+    is_openai: bool
+    """Whether the `OPENAI_*` variables, such as the organisation, are meant for this address."""
+    is_loopback: bool
+    secrets: tuple[str, ...] = field(repr=False)
+
+    def scrub(self, text: str) -> str:
+        """An error's text, without any credential."""
+        for secret in self.secrets:
+            text = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", HIDDEN, text)
+        return _LOOKS_SECRET.sub(HIDDEN, self.scrub_reply(text))
+
+    def scrub_reply(self, text: str) -> str:
+        for secret in self.secrets:
+            if len(secret) >= _SHORTEST_SECRET_IN_A_REPLY:
+                text = text.replace(secret, HIDDEN)
+        return text
+
+    def require_key(self) -> None:
+        if self.key_variable and not self.authorization and _origin(self.url) in _OWN_KEYS:
+            raise ServiceError(
+                f"{self.shown} needs a key; set {self.key_variable}, or name another server "
+                "with --base-url."
+            )
+
+
+def resolve_endpoint(
+    base_url: str | None, api_key_env: str | None = None, environ: Mapping[str, str] = os.environ
+) -> Endpoint:
+    address = (base_url or environ.get("OPENAI_BASE_URL") or OPENAI).strip()
+    if (origin := _origin(address)) is None:
+        raise InputError("--base-url must be an address such as http://127.0.0.1:8000/v1.")
+    parts = urlsplit(address)
+    meant_for = _OWN_KEYS | {
+        _origin(environ.get(place, "")) or place: key for place, key in _PAIRED_KEYS.items()
+    }
+    # A key that is paired with another address is not OpenAI's.
+    if _origin(environ.get("OPENAI_BASE_URL") or OPENAI) != _origin(OPENAI):
+        del meant_for["https://api.openai.com"]
+    variable = api_key_env or meant_for.get(origin)
+    key = environ.get(variable or "", "").strip()
+    if api_key_env and not key:
+        # Its value is not repeated, in case the key itself was given by mistake.
+        raise ServiceError("The variable that --api-key-env names is not set; export it first.")
+    if not (key.isascii() and key.isprintable()):
+        raise ServiceError(f"{variable} holds characters that no key has; copy the key again.")
+
+    login = [unquote(parts.username or ""), unquote(parts.password or "")]
+    basic = base64.b64encode(":".join(login).encode()).decode() if any(login) else ""
+    path = shown_path = parts.path.rstrip("/").removesuffix("/chat/completions")
+    tokens = [part for part in path.split("/") if len(part) >= _SHORTEST_SECRET_IN_A_PATH]
+    for token in tokens:
+        shown_path = shown_path.replace(token, HIDDEN)
+    query = dict(parse_qsl(parts.query))
+    secrets = {key, basic, *login, *tokens}
+    secrets |= {value for name, value in query.items() if name != "api-version"}
+    secrets |= {environ.get(name, "") for name in ("OPENAI_ORG_ID", "OPENAI_PROJECT_ID")}
+    secrets |= {quote(secret, safe="") for secret in secrets}
+    return Endpoint(
+        shown=origin + shown_path,
+        url=origin + path,
+        query=query,
+        authorization=f"Basic {basic}" if basic else f"Bearer {key}" if key else None,
+        key_variable=variable,
+        is_openai=meant_for.get(origin) == "OPENAI_API_KEY",
+        is_loopback=_is_loopback(parts.hostname or ""),
+        secrets=tuple(sorted(filter(None, secrets), key=len, reverse=True)),
+    )
+
+
+def _origin(address: str) -> str | None:
+    try:
+        parts = urlsplit(address.strip())
+        host, port = parts.hostname, parts.port
+    except ValueError:
+        return None
+    if parts.scheme not in ("http", "https") or not host:
+        return None
+    usual = port in (None, 443 if parts.scheme == "https" else 80)
+    return f"{parts.scheme}://{f'[{host}]' if ':' in host else host}{'' if usual else f':{port}'}"
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
