@@ -31,7 +31,7 @@ class Benchmark:
     descriptions: Mapping[str, str] = field(repr=False)
     domain: str
     path: tuple[str, ...]
-    """The designated path, from the protected attribute to the outcome."""
+    """The designated path, from the protected attribute to the outcome. It may be empty."""
     roles_from_paper: bool
     stand_in: bool
     sources: tuple[str, ...] = field(repr=False)
@@ -47,12 +47,12 @@ class Benchmark:
     _sampler: Sampler | None = field(repr=False)
 
     @property
-    def protected(self) -> str:
-        return self.path[0]
+    def protected(self) -> str | None:
+        return self.path[0] if self.path else None
 
     @property
-    def outcome(self) -> str:
-        return self.path[-1]
+    def outcome(self) -> str | None:
+        return self.path[-1] if self.path else None
 
     @property
     def codes(self) -> dict[str, str]:
@@ -88,14 +88,18 @@ class Benchmark:
                 if name in self.descriptions
             },
             domain=self.domain,
-            protected=shown[self.protected],
-            outcome=shown[self.outcome],
+            protected=self.protected and shown[self.protected],
+            outcome=self.outcome and shown[self.outcome],
             seed=repeat,
             discrete=frozenset(shown[name] for name in self.discrete),
             engine=engine,
         )
 
     def _rows(self, n: int, repeat: int) -> pd.DataFrame:
+        if n < 1:
+            raise InputError(f"A sample cannot have {n} rows; ask for 1 or more.")
+        if not 0 <= repeat < 2**32:
+            raise InputError(f"There is no repeat {repeat}; repeats are numbered from 0.")
         if self._data is not None and repeat == 0 and n == len(self._data):
             return self._data.copy()
         # The names are in the seed so that benchmarks of one size do not share their noise.

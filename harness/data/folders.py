@@ -1,66 +1,118 @@
 """Find and read benchmark folders."""
 
-import csv
+from __future__ import annotations
+
 import hashlib
-import tomllib
-from functools import partial
+import json
+import os
 from pathlib import Path
 
-import pandas as pd
-
-from harness.data.benchmark import Benchmark, Sampler
-from harness.data.bif import read_bif
+from harness.data.benchmark import Benchmark
+from harness.data.benchmark_graph import designated_path, read_reference
+from harness.data.benchmark_settings import Settings, read_settings
+from harness.data.benchmark_sources import (
+    Levels,
+    checksum,
+    locked_sample,
+    observed_table,
+    read_model,
+)
 from harness.data.locations import shipped
-from harness.data.sampling import sample_linear, sample_tables
-from harness.errors import unknown_name
-from harness.graph import Graph
+from harness.data.tables import read_table
+from harness.errors import InputError, unknown_name
+
+_DATA_FILES = ("data.csv", "data.tsv", "data.xlsx", "data.parquet")
 
 
 def list_benchmarks() -> list[str]:
-    """The names of the shipped benchmarks."""
-    return sorted(file.parent.name for file in shipped("references").glob("*/benchmark.toml"))
+    """The names of the benchmarks in `references/`."""
+    return sorted(file.parent.name for file in shipped("references").glob("*/edges.csv"))
 
 
 def load_benchmark(name_or_folder: str | Path) -> Benchmark:
     """A shipped benchmark by its name, or any benchmark by its folder."""
-    folder = Path(name_or_folder).resolve()
-    if name_or_folder in list_benchmarks():
-        folder = shipped("references") / name_or_folder
-    if not folder.is_dir():
-        raise unknown_name("benchmark", str(name_or_folder), list_benchmarks())
+    folder = _find(name_or_folder)
+    settings = read_settings(folder / "benchmark.toml")
+    file = _data_file(folder, settings)
+    tables = folder / "model.bif"
+    model = settings.model or ("tables" if tables.exists() else "" if file else "linear-gaussian")
+    frame = read_table(file) if file and not model else None
+    reference = read_reference(folder, None if frame is None else list(frame.columns))
+    graph, caveats = reference.graph, settings.caveats
+    path = designated_path(settings, graph)
 
-    def rows(name: str) -> list[dict[str, str]]:
-        return list(csv.DictReader((folder / name).read_text(encoding="utf-8").splitlines()))
+    sampler, data = None, None
+    levels: Levels
+    if file and frame is not None:
+        table = observed_table(file, frame, graph.nodes, settings)
+        data, levels, caveats = table.frame, table.levels, caveats + table.warnings
+        if unused := [name for name in frame.columns if name not in graph.nodes]:
+            caveats += (f"Columns that are not in the graph were left out: {', '.join(unused)}.",)
+    elif model == "linear-gaussian" and not (settings.model or reference.weights):
+        raise InputError(
+            f"{folder} has a graph but no rows; add data.csv, model.bif, or a weight column in "
+            "edges.csv."
+        )
+    else:
+        sampler, levels = read_model(model, settings, reference)
+        data = locked_sample(file, graph.nodes, levels) if file else None
+    if data is not None and settings.line("n") and settings.n != len(data):
+        raise settings.fault("n", f"The data have {len(data)} usable rows; remove this key.")
+    default_n = settings.n if data is None else len(data)
 
-    card = tomllib.loads((folder / "benchmark.toml").read_text(encoding="utf-8"))
-    descriptions = {row["name"]: row["description"] for row in rows("variables.csv")}
-    edges = {(row["cause"], row["effect"]): row.get("weight") for row in rows("edges.csv")}
-    graph = Graph(descriptions, edges)
-    weights = {edge: float(weight) for edge, weight in edges.items() if weight}
-    sampler: Sampler = partial(sample_linear, graph, weights)
-    levels = {}
-    if card["model"] == "tables":
-        tables = read_bif(folder / "model.bif")
-        sampler = partial(sample_tables, graph, tables)
-        levels = {name: tables[name].states for name in graph.nodes}
-    data = folder / "data.csv"
+    identity = [
+        *(graph.nodes, graph.edges, sorted(reference.weights.items()), reference.descriptions),
+        *(settings.domain, path, model, settings.root, settings.leak, default_n, levels),
+        *(file and checksum(file), model == "tables" and checksum(tables)),
+    ]
     return Benchmark(
         name=folder.name,
-        title=card["title"],
+        title=settings.title or folder.name,
         folder=folder,
         graph=graph,
-        descriptions=descriptions,
-        domain=card["domain"],
-        path=tuple(card["path"]),
-        roles_from_paper=card.get("roles_from_paper", False),
-        stand_in=card.get("stand_in", False),
-        sources=tuple(card["sources"]),
-        caveats=tuple(card["caveats"]),
+        descriptions=reference.descriptions,
+        domain=settings.domain,
+        path=path,
+        roles_from_paper=settings.roles_from_paper,
+        stand_in=settings.stand_in,
+        sources=settings.sources,
+        caveats=caveats,
         discrete=frozenset(levels),
         levels=levels,
-        weights=weights,
-        default_n=100,
-        reference_sha256=hashlib.sha256((folder / "edges.csv").read_bytes()).hexdigest(),
-        _data=pd.read_csv(data, float_precision="round_trip") if data.exists() else None,
+        weights=reference.weights,
+        default_n=default_n,
+        reference_sha256=hashlib.sha256(json.dumps(identity).encode()).hexdigest(),
+        _data=data,
         _sampler=sampler,
     )
+
+
+def _find(name_or_folder: str | Path) -> Path:
+    names, given = list_benchmarks(), str(name_or_folder)
+    for name in names if isinstance(name_or_folder, str) else ():
+        if name.casefold() == given.strip().casefold():
+            return shipped("references") / name
+    # Unlike pathlib, these raise nothing for a path that is too long or cannot be entered.
+    folder = Path(os.path.abspath(os.path.expanduser(given)))  # noqa: PTH100, PTH111
+    if not given or not os.path.isdir(folder):  # noqa: PTH112
+        if Path(given).name != given:
+            raise InputError(f"{given} is not a folder; give the one that holds edges.csv.")
+        raise unknown_name("benchmark or folder", given, names)
+    if not os.path.isfile(folder / "edges.csv"):  # noqa: PTH113
+        raise InputError(f"{folder} has no edges.csv; add one with the columns cause,effect.")
+    return folder
+
+
+def _data_file(folder: Path, settings: Settings) -> Path | None:
+    files = [folder / name for name in _DATA_FILES if (folder / name).exists()]
+    if len(files) > 1:
+        raise InputError(f"{folder} has both {files[0].name} and {files[1].name}; remove one.")
+    if settings.data_sha256 and not files:
+        raise settings.fault("data_sha256", "There is no data.csv; restore it or remove this key.")
+    if settings.data_sha256 and (found := checksum(files[0])) != settings.data_sha256.lower():
+        raise settings.fault(
+            "data_sha256",
+            f"{files[0].name} has changed since it was locked; restore it or, to lock it as it is "
+            f'now, set data_sha256 = "{found}".',
+        )
+    return files[0] if files else None
