@@ -31,12 +31,14 @@ def paper_audit(
     discrete: Collection[str] = frozenset(),
     confounders: Sequence[str] = (),
     after_outcome: Sequence[str] = (),
+    verdict: bool = True,
 ) -> dict[str, Any]:
     """Least squares on each node's parents, in the data's own units, after breaking cycles.
 
     `data` holds numbers only, with state codes in the `discrete` columns. `confounders` (causes
     of S) and `after_outcome` (effects of Y) matter only to `verdict` and `data_effect`, which do
-    not use the paper's estimator. Where `path_count` is 0 the effects are 0 by construction.
+    not use the paper's estimator, and which `verdict=False` leaves out.
+    Where `path_count` is 0 the effects are 0 by construction.
     """
     for name in (protected, outcome, *graph.nodes, *confounders, *after_outcome):
         if name not in data.columns:
@@ -54,7 +56,7 @@ def paper_audit(
     if designated_path:
         recovered = all(edge in dag.edges for edge in pairwise(designated_path))
     return {
-        **_judged(data, design, dag, roles, discrete),
+        **(_judged(data, design, dag, roles, discrete) if verdict else {}),
         "path_count": model.count,
         **path_effects(model, step),
         "path_recovered": recovered,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from typing import TYPE_CHECKING, Any
 
@@ -42,6 +42,15 @@ class CassetteProvider(Provider):
                 if self._store.live:
                     self.shelf.add(self.file, interaction, new=False)
         return [each.reply() if isinstance(each, Interaction) else each for each in found]
+
+    @property
+    def overrides(self) -> Mapping[str, Any]:
+        return self._store.overrides
+
+    def holds(self, answers: Mapping[str, str]) -> bool:
+        """Whether these keys still have replies with these checksums."""
+        found = {key: self.shelf.find(self.file, key) for key in answers}
+        return all(each and each.answer_sha256 == answers[key] for key, each in found.items())
 
     def provenance(self) -> dict[str, Any]:
         """What a record's stamp says about the replies behind it."""

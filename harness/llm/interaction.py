@@ -5,12 +5,13 @@ from __future__ import annotations
 import hashlib
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
 from harness.errors import CellFailed
-from harness.llm.provider import Reply
+from harness.llm.provider import Call, Reply
 
 Messages = tuple[tuple[str, str], ...]
 
@@ -127,3 +128,18 @@ def _count(usage: Any, name: str) -> int:
 def _digest(value: Any) -> str:
     text = json.dumps(value, sort_keys=True, separators=(",", ":"))
     return hashlib.sha256(text.encode()).hexdigest()
+
+
+def identify(model: str, overrides: Mapping[str, Any], call: Call, repeat: int) -> Identity:
+    """`overrides` are the settings that a recording put in place of those that methods ask for."""
+    system = (("system", call.system),) if call.system else ()
+    temperature = overrides.get("temperature", call.temperature)
+    return Identity(
+        model,
+        (*system, ("user", call.prompt)),
+        None if temperature == "none" else float(temperature),
+        overrides.get("max_tokens", call.max_tokens),
+        repeat,
+        call.sample,
+        call.attempt,
+    )

@@ -15,7 +15,7 @@ from harness.llm.budget import Budget
 from harness.llm.cassette_provider import CassetteProvider
 from harness.llm.dispatch import Dispatcher
 from harness.llm.endpoint import resolve_endpoint
-from harness.llm.interaction import Identity, Interaction
+from harness.llm.interaction import Identity, Interaction, identify
 from harness.llm.layout import model_folder, safe_name
 from harness.llm.manifest import (
     add_recording,
@@ -94,17 +94,7 @@ class ModelStore:
             provider.shelf.save(provider.file)
 
     def identify(self, call: Call, repeat: int) -> Identity:
-        system = (("system", call.system),) if call.system else ()
-        temperature = self.overrides.get("temperature", call.temperature)
-        return Identity(
-            self.model,
-            (*system, ("user", call.prompt)),
-            None if temperature == "none" else float(temperature),
-            self.overrides.get("max_tokens", call.max_tokens),
-            repeat,
-            call.sample,
-            call.attempt,
-        )
+        return identify(self.model, self.overrides, call, repeat)
 
     def request(self, shelf: Shelf, file: str, identity: Identity, rank: int) -> Future[Interaction]:
         """Buy a reply, unless another cell is already waiting for the same one."""

@@ -10,6 +10,7 @@ from harness.methods.prompting import name_list
 
 ROOTS_QUESTION = "Which of these variables are not caused by any of the others?"
 EFFECTS_QUESTION = "Which of the other variables are directly caused by {node}?"
+CAUSES_QUESTION = "Which of the other variables directly cause {node}?"
 
 
 def breadth_first(

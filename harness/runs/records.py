@@ -60,6 +60,17 @@ CARD_FIELDS: dict[str, tuple[type, ...]] = {
     "audit": (dict, _NOTHING),  # of the reference graph, on the locked sample
 }
 
+SUBMISSION_FIELDS: dict[str, tuple[type, ...]] = {
+    "format": (int,),
+    "name": (str,),
+    "summary": (str,),
+    "author": (str, _NOTHING),
+    "url": (str, _NOTHING),
+    "models": (list,),
+    "source_sha256": (str,),
+    "harness_version": (str,),
+}
+
 
 def storable(value: Any) -> Any:
     """`value` as plain JSON types, with floats rounded. One that is not finite becomes None."""

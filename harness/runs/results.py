@@ -1,16 +1,22 @@
-"""Read a results folder."""
+"""Read and write a results folder."""
 
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from harness.data.atomic import write_atomic
 from harness.data.locations import shipped
 from harness.errors import InputError
-from harness.runs.records import CARD_FIELDS, FORMAT, RECORD_FIELDS, Card, Record
+from harness.llm.layout import safe_name
+from harness.runs.cells import Cell
+from harness.runs.records import CARD_FIELDS, FORMAT, RECORD_FIELDS, SUBMISSION_FIELDS, Card, Record
 
+SUBMISSION_FILE = "submission.json"
+_NO_MODEL = "no-model"
 _REPAIR = "restore the file, or delete it and run its suite again"
 
 
@@ -24,22 +30,64 @@ class Results:
     """The metadata of each submission, by name."""
 
 
-def load_results(folder: str | Path | None = None) -> Results:
-    """All that is stored in `folder`, or the shipped results if none is given."""
-    root = shipped("results") if folder is None else Path(folder)
-    if not root.is_dir():
-        raise InputError(f"There is no results folder {root}; `harness replay --out` makes one.")
-    results = Results(read_suites(root), read_cards(root))
-    for path in sorted(root.glob("submissions/*/submission.json")):
-        name = path.parent.name
-        results.submissions[name] = _checked(_read_json(path), {"format": (int,)}, path)
-        results.records += [{**record, "submission": name} for record in read_suites(path.parent)]
-        results.cards = read_cards(path.parent) | results.cards
+def load_results(*folders: str | Path, submissions: Iterable[Path] = ()) -> Results:
+    """All that is stored in the folders, or the shipped results if none is given.
+
+    Where two folders hold one cell, the later one counts.
+    """
+    results, records = Results(), {}
+    for root in map(Path, folders or [shipped("results")]):
+        if not root.is_dir():
+            raise InputError(f"There is no results folder {root}; `harness replay --out` makes one.")
+        records |= {(record["suite"], Cell.of(record)): record for record in read_suites(root)}
+        results.cards |= read_cards(root)
+    for folder in submissions:
+        results.submissions[folder.name] = read_submission(folder)
+        for record in read_suites(folder):
+            records[record["suite"], Cell.of(record)] = {**record, "submission": folder.name}
+        results.cards = read_cards(folder) | results.cards
+    results.records = list(records.values())
     return results
 
 
+def find_submissions(*roots: str | Path) -> list[Path]:
+    """The submissions in these folders. By default, the shipped ones and `./submissions`."""
+    files = (
+        path
+        for root in roots or (shipped("submissions"), "submissions")
+        for path in sorted(Path(root).glob(f"*/{SUBMISSION_FILE}"))
+    )
+    return list({path.parent.name: path.parent for path in files}.values())
+
+
+def read_submission(folder: Path) -> dict[str, Any]:
+    path = folder / SUBMISSION_FILE
+    return _checked(_read_json(path), SUBMISSION_FIELDS, path)
+
+
+def write_results(root: Path, records: Iterable[Record], cards: Iterable[Card] = ()) -> None:
+    """Add records, each with its `suite`, to a folder. Those of other cells stay."""
+    files: dict[Path, list[Record]] = {}
+    for record in records:
+        parts = record["suite"], record["benchmark"], record["model"] or _NO_MODEL
+        folder = root.joinpath("records", *map(safe_name, parts))
+        files.setdefault(folder / f"{safe_name(record['method'])}.json", []).append(record)
+    for path, added in files.items():
+        earlier = read_records(path) if path.exists() else []
+        by_cell = {Cell.of(record).order: record for record in [*earlier, *added]}
+        lines = (_compact(by_cell[cell]) for cell in sorted(by_cell))
+        write_atomic(path, "[\n" + ",\n".join(lines) + "\n]\n")
+    for card in cards:
+        write_atomic(root / "benchmarks" / f"{safe_name(card['name'])}.json", _compact(card) + "\n")
+
+
+def _compact(entry: dict[str, Any]) -> str:
+    stored = {name: value for name, value in entry.items() if name != "suite"}
+    return json.dumps(stored, separators=(",", ":"), ensure_ascii=False, allow_nan=False)
+
+
 def read_suites(root: Path, suite: str = "*") -> list[Record]:
-    """The records under `root`, without those of its submissions."""
+    """The records under `root`, each with its `suite`."""
     folder = root / "records"
     return [
         {"suite": path.relative_to(folder).parts[0], **record}
