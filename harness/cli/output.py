@@ -1,10 +1,14 @@
 """Printing: results go to standard output, and everything else to standard error."""
 
 import json
+import re
 import sys
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import typer
+
+_MOST_NOTES = 12
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 
@@ -14,7 +18,7 @@ def print_json(value: Any) -> None:
 
 
 def note(message: str) -> None:
-    print(message, file=sys.stderr)
+    print(plain(message), file=sys.stderr)
 
 
 def split_names(text: str | None) -> list[str]:
@@ -27,3 +31,15 @@ def split_names(text: str | None) -> list[str]:
         else:
             names[-1] += character
     return [name.strip() for name in names if name.strip()]
+
+
+def note_all(messages: Sequence[str]) -> None:
+    for message in messages[:_MOST_NOTES]:
+        note(message)
+    if len(messages) > _MOST_NOTES:
+        note(f"... and {len(messages) - _MOST_NOTES:,} more.")
+
+
+def plain(text: str) -> str:
+    """Text from a file or a model, without the characters that command a terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text.replace("\r\n", "\n"))

@@ -12,6 +12,8 @@ T = TypeVar("T")
 
 TEMPERATURE = 0.7
 MAX_TOKENS = 2048
+# Shared, so that a provider can be sent to another process.
+_COUNTING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,6 @@ class Provider(ABC):
         self.usage = Usage()
         self.usable_replies = 0
         self.warnings: list[str] = []
-        self._counting = threading.Lock()
 
     @abstractmethod
     def complete(self, call: Call) -> Reply:
@@ -86,9 +87,8 @@ class Provider(ABC):
         max_tokens: int = MAX_TOKENS,
     ) -> T | None:
         """Ask one question and return what `parse` makes of the reply. Pass `str` for the text."""
-        return self.read([Question(Call(prompt, system, temperature, max_tokens, sample), parse)])[
-            0
-        ]
+        call = Call(prompt, system, temperature, max_tokens, sample)
+        return self.read([Question(call, parse)])[0]
 
     def read(self, questions: Sequence[Question[T]]) -> list[T | None]:
         """Answer independent questions. None stands for a reply that failed twice.
@@ -101,7 +101,7 @@ class Provider(ABC):
         retried = self._attempt([(_second_call(questions[i]), questions[i].parse) for i in again])
         for index, outcome in zip(again, retried, strict=True):
             outcomes[index] = outcome
-        with self._counting:
+        with _COUNTING:
             self.usable_replies += sum(answer is not None for answer, _ in outcomes)
             self.usage.failed_replies += sum(answer is None or cut for answer, cut in outcomes)
         return [answer for answer, _ in outcomes]
@@ -110,7 +110,7 @@ class Provider(ABC):
         self, asks: Sequence[tuple[Call, Callable[[str], T | None]]]
     ) -> list[tuple[T | None, bool]]:
         replies = self.complete_all([call for call, _ in asks]) if asks else []
-        with self._counting:
+        with _COUNTING:
             self.usage.calls += len(replies)
             self.usage.prompt_tokens += sum(reply.prompt_tokens for reply in replies)
             self.usage.completion_tokens += sum(reply.completion_tokens for reply in replies)

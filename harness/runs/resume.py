@@ -52,7 +52,7 @@ class Finished:
     def _fingerprint(self, job: Job, provider: Provider | None) -> list[str]:
         overrides = provider.overrides if isinstance(provider, CassetteProvider) else {}
         return [
-            _code_sha256(),
+            code_sha256(),
             job.method.source_sha256,
             job.benchmark.reference_sha256,
             self._engine,
@@ -61,7 +61,7 @@ class Finished:
 
 
 @cache
-def _code_sha256() -> str:
+def code_sha256() -> str:
     """Of all of the harness that can change a record."""
     root, digest = Path(harness.__file__).parent, hashlib.sha256()
     for path in sorted(root.rglob("*.py"), key=lambda path: path.parts):

@@ -11,22 +11,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.data.problem import Engine
-from harness.errors import InputError, unknown_name
-from harness.llm import LiveSettings, ModelStore, Provider, Usage
+from harness.errors import CellFailed, InputError, unknown_name
+from harness.llm import LiveSettings, ModelStore, Provider
 from harness.llm.cassette_provider import CassetteProvider
 from harness.llm.misses import NotRecorded
-from harness.runs.attempt import failure
 from harness.runs.cells import Cell, is_simulated
 from harness.runs.expert import expert_settings
-from harness.runs.judging import card, judge
+from harness.runs.judging import card
 from harness.runs.models import default_model, open_store, provider_for, require_recordings
 from harness.runs.pool import Pool, default_jobs
 from harness.runs.records import Card, Record
+from harness.runs.rehearsal import estimate_jobs
 from harness.runs.results import Results, write_results
 from harness.runs.resume import Finished
 from harness.runs.selection import Job, Selection, plan
 from harness.runs.stamping import make_record
-from harness.runs.tasks import Outcome, Task, perform
+from harness.runs.tasks import Task, failed_outcome, perform
 
 if TYPE_CHECKING:
     from harness.runs.cluster import Cluster
@@ -50,8 +50,17 @@ class Run:
     used: dict[Cell, set[str]] = field(default_factory=dict)
     """The keys of the replies that each cell used."""
     spent: str = ""
+    new_calls: int = 0
+    expected_calls: int = 0
     warnings: list[str] = field(default_factory=list)
     stopping: bool = False
+
+    @property
+    def share_done(self) -> float:
+        """By calls in a recording, where cells wait for the model, and else by cells."""
+        if self.expected_calls and self.done < self.total:
+            return min(self.new_calls / self.expected_calls, 0.99)
+        return (self.done - self.reused) / max(self.total - self.reused, 1)
 
     @property
     def results(self) -> Results:
@@ -96,6 +105,8 @@ def run(
                 require_recordings(store, cassettes)
             for benchmark in asking:
                 store.shelf(benchmark)  # Meet any other recorder before money is spent.
+            if live and progress:
+                state.expected_calls = estimate_jobs(planned, model, live, cassettes).calls
         if scheduler:
             from harness.runs.cluster import Cluster
 
@@ -160,6 +171,7 @@ class _Sweep:
     def _report(self, progress: Callable[[Run], None] | None) -> None:
         if self.store and self.store.live:
             self.state.spent = self.store.budget.summary()
+            self.state.new_calls = self.store.budget.calls
         if progress:
             progress(self.state)
 
@@ -188,10 +200,10 @@ class _Sweep:
             else:
                 source = provider.complete_all if provider else None
                 outcome = perform(task, self.pool, source, here=self._waits(job))
-        except NotRecorded as miss:
-            self.state.unrecorded[job.cell] = str(miss)
-            answer = failure(job.benchmark.problem(), str(miss))
-            outcome = Outcome(answer, judge(answer.graph, task.truth), Usage())
+        except CellFailed as error:
+            if isinstance(error, NotRecorded):
+                self.state.unrecorded[job.cell] = str(error)
+            outcome = failed_outcome(task, str(error))
         record = make_record(job, outcome, provider, self.engine)
         # A failure may be the machine's, such as a lack of time or memory, so it is tried again.
         if self.finished and record["status"] != "failed":

@@ -125,3 +125,9 @@ def perform(task: Task, pool: Pool, source: CompleteAll | None, *, here: bool = 
         TRUSTED, judge, answer.graph, task.truth
     )
     return Outcome(answer, judged, replace(meter.usage, failed_replies=answer.failed_replies))
+
+
+def failed_outcome(task: Task, reason: str) -> Outcome:
+    answer = failure(task.problem, reason)
+    answer = replace(answer, graph=answer.graph.renamed(task.real_names))
+    return Outcome(answer, judge(answer.graph, task.truth), Usage())
