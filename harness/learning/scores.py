@@ -169,3 +169,20 @@ class BDeu(_CountScore):
         # With two variables the prior would make the one edge certain, so even odds stand in.
         others = max(self.size - 1, 2)
         return parent_count * math.log(others) - (others - parent_count) * math.log1p(-1 / others)
+
+
+class DirichletEvidence(_CountScore):
+    """The BDeu marginal likelihood alone, for a search that brings its own prior on edges."""
+
+    def __init__(self, data: Floats, imagined_rows: float) -> None:
+        super().__init__(data)
+        self._imagined_rows = imagined_rows
+
+    def _fit(self, counts: Integers, possible: Floats | float) -> Floats:
+        from scipy.special import gammaln
+
+        each = self._imagined_rows / possible
+        return gammaln(counts + each) - gammaln(each)
+
+    def _cost(self, parent_count: int, parameters: Floats | float) -> Floats | float:
+        return 0.0
