@@ -23,7 +23,8 @@ _LONGEST_RETRY_AFTER = 300
 _SECONDS_TO_CONNECT = 10
 _RETRIES_BEFORE_FIRST_CONTACT = 2
 _HEADERS_FOR_ANYONE = {"host", "accept", "accept-encoding", "content-length", "content-type"}
-_HEADERS_FOR_ANYONE |= {"user-agent", "connection"}
+# The library reads the last one back, to know that the response is wanted unparsed.
+_HEADERS_FOR_ANYONE |= {"user-agent", "connection", "x-stainless-raw-response"}
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,90 @@
+"""The guided methods on random systems. Their settings were chosen here, and on no benchmark.
+
+python scripts/study_random_graphs.py [SYSTEMS [FIRST_SEED]]
+"""
+
+import sys
+from collections.abc import Iterator
+from itertools import count, islice, pairwise
+from statistics import fmean
+
+import networkx as nx
+import numpy as np
+from tabulate import tabulate
+
+from harness import Graph, Problem
+from harness.data import random_dag, random_weights, sample_linear
+from harness.data.sampling import ProbabilityTable, sample_tables
+from harness.methods import load_method
+from harness.metrics import score_graph
+from harness.runs.expert import SimulatedExpert
+
+ROWS = 100
+KINDS = {"linear, 11 edges": 11, "linear, 20 edges": 20, "discrete, 13 edges": 13}
+
+
+def system(kind: str, seed: int, path: list[str] | None = None) -> tuple[Graph, Problem]:
+    truth = random_dag(11, KINDS[kind], seed)
+    roles = {"protected": path[0], "outcome": path[-1]} if path else {}
+    if kind.startswith("linear"):
+        data = sample_linear(truth, random_weights(truth, seed, low=0.3), ROWS, seed)
+        return truth, Problem((data - data.mean()) / data.std(), seed=seed, **roles)
+    stream = np.random.RandomState(seed)
+    states = {node: stream.choice([2, 2, 3, 4]) for node in truth.nodes}
+    tables = {}
+    for node in truth.nodes:
+        shape = [states[parent] for parent in truth.parents(node)]
+        chances = stream.dirichlet(np.full(states[node], 0.6), shape or None)
+        tables[node] = ProbabilityTable(("",) * states[node], truth.parents(node), chances)
+    data = sample_tables(truth, tables, ROWS, seed)
+    return truth, Problem(data, seed=seed, discrete=frozenset(truth.nodes), **roles)
+
+
+def solve(name: str, truth: Graph, problem: Problem, accuracy: float) -> Graph:
+    expert = SimulatedExpert(truth, f"simulated-expert[accuracy={accuracy}]", problem.seed)
+    return load_method(name)(problem, expert)
+
+
+def audits(kind: str, first: int, connected: bool) -> Iterator[tuple[int, list[str]]]:
+    """Seeds, each with a root S and a sink Y: a shortest indirect path, or the unjoined pair."""
+    for seed in count(first):
+        dag = random_dag(11, KINDS[kind], seed).to_networkx()
+        roots = [node for node in dag if not dag.in_degree(node) and dag.out_degree(node)]
+        sinks = [node for node in dag if dag.in_degree(node) and not dag.out_degree(node)]
+        for root, sink in ((root, sink) for root in roots for sink in sinks):
+            path = nx.shortest_path(dag, root, sink) if nx.has_path(dag, root, sink) else None
+            if (path and len(path) > 2) if connected else not path:
+                yield seed, path or [root, sink]
+                break
+
+
+def main(systems: int = 100, first: int = 1000) -> None:
+    seeds, rows = range(first, first + systems), []
+    for kind in KINDS:
+        for accuracy in (0.25, 0.75):
+            drawn = [system(kind, seed) for seed in seeds]
+            means = [
+                fmean(score_graph(solve(name, *each, accuracy), each[0])["f1"] for each in drawn)
+                for name in ("ges", "got-cd", "got-cd-guided")
+            ]
+            rows.append([kind, accuracy, *means])
+    headers = ["Systems", "Simulated accuracy", "ges", "got-cd", "got-cd-guided"]
+    print(tabulate(rows, headers, "github", floatfmt=".2f"), end="\n\n", flush=True)
+    rows = []
+    for kind in KINDS:
+        for name in ("got-cd", "got-cd-guided", "got-cd-fair"):
+            shares = []
+            for connected in (True, False):
+                hits = []
+                for seed, path in islice(audits(kind, first, connected), systems):
+                    dag = solve(name, *system(kind, seed, path), 0.75).to_networkx()
+                    whole = all(dag.has_edge(*edge) for edge in pairwise(path))
+                    hits.append(whole if connected else nx.has_path(dag, path[0], path[-1]))
+                shares.append(fmean(hits))
+            rows.append([kind, name, *shares])
+    headers = ["Systems", "Method", "Path recovered", "Path invented"]
+    print(tabulate(rows, headers, "github", floatfmt=".0%"))
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
