@@ -4,9 +4,12 @@ import json
 import re
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+
+from harness.errors import InputError
 
 _MOST_NOTES = 12
 
@@ -43,3 +46,9 @@ def note_all(messages: Sequence[str]) -> None:
 def plain(text: str) -> str:
     """Text from a file or a model, without the characters that command a terminal."""
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text.replace("\r\n", "\n"))
+
+
+def spare(written: Path, *read: Path | None) -> None:
+    """Refuse to write over a file that the command reads."""
+    if any(path and path.resolve() == written.resolve() for path in read):
+        raise InputError(f"{written} is an input, and would be lost; write to another file.")

@@ -1,6 +1,8 @@
 """Suite → cells → records."""
 
 from harness.runs.cells import SHIPPED_MODEL, Cell, is_simulated
+from harness.runs.discovery import discover, open_model
+from harness.runs.rehearsal import estimate
 from harness.runs.results import Results, find_submissions, load_results
 from harness.runs.selection import Selection
 from harness.runs.suites import SUITES
@@ -13,8 +15,11 @@ __all__ = [
     "Results",
     "Run",
     "Selection",
+    "discover",
+    "estimate",
     "find_submissions",
     "is_simulated",
     "load_results",
+    "open_model",
     "run",
 ]

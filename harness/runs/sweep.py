@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.data.problem import Engine
-from harness.errors import CellFailed, InputError, unknown_name
+from harness.errors import CellFailed, InputError
 from harness.llm import LiveSettings, ModelStore, Provider
 from harness.llm.cassette_provider import CassetteProvider
 from harness.llm.misses import NotRecorded
+from harness.methods.calling import check_engine
 from harness.runs.cells import Cell, is_simulated
 from harness.runs.expert import expert_settings
 from harness.runs.judging import card
@@ -122,11 +123,6 @@ def run(
         state.warnings = store.warnings if store else []
     state.records.sort(key=lambda record: (record["suite"], Cell.of(record).order))
     return state
-
-
-def check_engine(engine: str) -> None:
-    if engine not in ("fast", "library"):
-        raise unknown_name("engine", engine, ("fast", "library"))
 
 
 @dataclass
