@@ -73,7 +73,8 @@ def _evidence(report: Report) -> Section:
     dropped = f" ({report['rows_dropped']:,} left out)" if report["rows_dropped"] else ""
     notes = [
         f"From {report['rows']:,} rows{dropped}. An effect is {report['units']}. One standard "
-        f"deviation (SD) of {report['outcome']} is {report['outcome_sd']:.3g}."
+        f"deviation (SD) of {report['outcome']} is {report['outcome_sd']:.3g}. As many routes "
+        "are tested, one counts as shown only on more evidence than its own interval gives."
     ]
     if report["robustness"]:
         notes.append(
@@ -90,7 +91,7 @@ def _evidence(report: Report) -> Section:
         ]
         for effect in shown_effects(report)
     ]
-    headers = ["Route", *_INTERVAL, "In SDs", "Shown by the data", "In the graph"]
+    headers = ["Route", *_INTERVAL, "In SDs", "Shown", "In the graph"]
     return Section("What the data say, whatever the graph", notes, headers, rows)
 
 
@@ -120,9 +121,11 @@ def _range(spread: Report) -> str:
     if spread["without_path"] == spread["dags"]:
         return f"Nor has any of the {dags}."
     empty = f"; {spread['without_path']} of them have no path" if spread["without_path"] else ""
+    low, high = (f"{spread[end]:+.3g}" for end in ("low", "high"))
+    span = f"is always {low}" if low == high else f"runs from {low} to {high}"
     return (
-        f"Over the {dags}, the total effect runs from {spread['low']:+.3g} to "
-        f"{spread['high']:+.3g}{empty}. Paths are for the one that best meets the assumptions."
+        f"Over the {dags}, the total effect {span}{empty}. Paths are for the one that best meets "
+        "the assumptions."
     )
 
 

@@ -1,0 +1,19 @@
+"""Records → tables, leaderboard, pages. It never runs a method."""
+
+from harness.report.files import (
+    check_run,
+    leaderboard_markdown,
+    printed_tables,
+    tables_by_model,
+    write_tables,
+)
+from harness.report.site import write_site
+
+__all__ = [
+    "check_run",
+    "leaderboard_markdown",
+    "printed_tables",
+    "tables_by_model",
+    "write_site",
+    "write_tables",
+]

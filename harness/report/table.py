@@ -1,0 +1,77 @@
+"""`Table`: rows of text, in each format that a reader may want. Names stay text in all."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from tabulate import tabulate
+
+from harness.data.csv_text import csv_text
+
+_LATEX = {
+    **{character: "\\" + character for character in "&%$#_{}"},
+    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
+    **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}"},
+    **{"±": r"$\pm$", "→": r"$\to$", "–": "--", "*": "{*}"},
+}
+_WIDEST_CELL = 44
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    """The name of its files."""
+    title: str
+    headers: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    notes: Sequence[str] = ()
+
+    def text(self) -> str:
+        rows = [[textwrap.fill(cell, _WIDEST_CELL) for cell in row] for row in self.rows]
+        grid = tabulate(rows, self.headers, disable_numparse=True)
+        return "\n".join([self.title, grid, *(textwrap.fill(note, 100) for note in self.notes)])
+
+    def markdown(self, level: int = 2) -> str:
+        rows = [[*map(_markdown, self.headers)], ["---"] * len(self.headers)]
+        rows += [[*map(_markdown, row)] for row in self.rows]
+        grid = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+        heading = f"{'#' * level} {_markdown(self.title)}"
+        return "\n\n".join([heading, grid, *map(_markdown, self.notes)]) + "\n"
+
+    def csv(self) -> str:
+        return csv_text([self.headers, *self.rows])
+
+    def latex(self) -> str:
+        head, *body = (" & ".join(map(_latex, row)) + r" \\" for row in (self.headers, *self.rows))
+        lines = [
+            r"\begin{table}",
+            rf"\caption{{{_latex(' '.join([self.title + '.', *self.notes]))}}}",
+            rf"\begin{{tabular}}{{{'l' * len(self.headers)}}}",
+            *(r"\hline", head, r"\hline", *body, r"\hline"),
+            r"\end{tabular}",
+            r"\end{table}",
+        ]
+        return "\n".join(lines) + "\n"
+
+
+def shown(value: Any, decimals: int = 3) -> str:
+    if value is None:
+        return "–"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:.3g}" if abs(value) >= 1e6 else f"{round(value, decimals) + 0.0:.{decimals}f}"
+    return f"{value:,}" if isinstance(value, int) else str(value)
+
+
+def _markdown(text: str) -> str:
+    """A bracket is harmless unless a link's address follows it."""
+    return re.sub(r"[\\`*_|<>&~$]|(?<=\])\(", r"\\\g<0>", " ".join(text.split()))
+
+
+def _latex(text: str) -> str:
+    return "".join(_LATEX.get(character, character) for character in " ".join(text.split()))

@@ -1,0 +1,67 @@
+"""Ways to pick and order records, which the tables share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from harness.runs import Results
+from harness.runs.records import Record
+from harness.runs.suites import PAPER_BENCHMARKS, PAPER_METHODS
+
+K_SETTINGS = {1: "got-cd[k=1]", 3: "got-cd", 5: "got-cd[k=5]"}
+
+
+def of_suite(results: Results, suite: str, model: str | None) -> list[Record]:
+    """One model's records, with those of the methods that ask none."""
+    return [r for r in results.records if r["suite"] == suite and r["model"] in (None, model)]
+
+
+def models_in(records: Iterable[Record]) -> list[str]:
+    return sorted({record["model"] for record in records if record["model"]})
+
+
+def benchmarks_in(records: Iterable[Record]) -> list[str]:
+    return _in_order({record["benchmark"] for record in records}, PAPER_BENCHMARKS)
+
+
+def methods_in(records: Iterable[Record]) -> list[str]:
+    return _in_order({record["method"] for record in records}, PAPER_METHODS)
+
+
+def _in_order(names: set[str], first: tuple[str, ...]) -> list[str]:
+    return [name for name in first if name in names] + sorted(names - set(first))
+
+
+def title_of(results: Results, benchmark: str) -> str:
+    card = results.cards.get(benchmark)
+    if card is None:
+        return benchmark
+    marked = card["stand_in"] and "stand-in" not in card["title"]
+    return card["title"] + " (stand-in)" * marked
+
+
+def is_locked(results: Results, record: Record) -> bool:
+    size = results.cards.get(record["benchmark"], {}).get("n")
+    return (record["variant"], record["n"], record["repeat"]) == ("raw", size, 0)
+
+
+def is_valid_dag(record: Record) -> bool:
+    """A failed cell is scored as the empty graph, but earns no credit for being acyclic."""
+    return record["metrics"]["is_dag"] and record["status"] != "failed"
+
+
+class Locked:
+    """The cells of one suite and model on the locked samples."""
+
+    def __init__(self, results: Results, model: str | None, suite: str = "paper") -> None:
+        self.results, self.model = results, model
+        self.records = [r for r in of_suite(results, suite, model) if is_locked(results, r)]
+        self.benchmarks, self.methods = benchmarks_in(self.records), methods_in(self.records)
+        self.cells = {(record["benchmark"], record["method"]): record for record in self.records}
+
+    def on(self, benchmark: str, methods: Iterable[str]) -> list[Record]:
+        return [self.cells[benchmark, name] for name in methods if (benchmark, name) in self.cells]
+
+    @property
+    def source(self) -> list[str]:
+        return [f"LLM methods ask {self.model}."] if self.model else []
