@@ -32,7 +32,9 @@ class Constraints:
         """The graph with the constraints met and no cycle, and the edges removed for cycles."""
         forbidden = set(self.forbidden)
         lines = [line for line in graph.undirected if forbidden.isdisjoint([line, line[::-1]])]
-        pointed = [arc for a, b in graph.undirected if (a, b) not in lines for arc in ((a, b), (b, a))]
+        pointed = [
+            arc for a, b in graph.undirected if (a, b) not in lines for arc in ((a, b), (b, a))
+        ]
         wanted = [e for e in (*self.required, *graph.edges, *pointed) if e not in forbidden]
         kept = acyclic_subset(wanted)
         removed = sorted(set(wanted) - set(kept), key=wanted.index)

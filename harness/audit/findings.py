@@ -65,7 +65,9 @@ class Findings:
             "groups": groups,
             "effects": [self._effect(effect) for effect in evidence.effects],
             "nonlinear": evidence.nonlinear is not None,
-            "independences": [vars(t) | {"given": list(t.given), "failed": t.failed} for t in tests],
+            "independences": [
+                vars(t) | {"given": list(t.given), "failed": t.failed} for t in tests
+            ],
             "missing_edges": [list(edge) for edge in missing_edges(evidence, dag, tests)],
             "graph": {
                 "nodes": list(self._graph.nodes),
@@ -119,7 +121,9 @@ class Findings:
         model, roles = self._model, self._roles
         avoiding = self._dag.count_paths(roles.protected, roles.outcome, mediators)
         return [
-            model.interval(contrast.shift, avoiding=mediators, complement=rest).scaled(contrast.unit)
+            model.interval(contrast.shift, avoiding=mediators, complement=rest).scaled(
+                contrast.unit
+            )
             if count
             else None
             for rest, count in ((False, avoiding), (True, model.count - avoiding))

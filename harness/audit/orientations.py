@@ -65,7 +65,9 @@ class _Search:
                 parents[effect].add(cause)
             line = self._lines[len(pointed)]
             for cause, effect in (line[::-1], line):
-                if parents[effect] <= self._joined[cause] and effect not in reachable(parents, cause):
+                if parents[effect] <= self._joined[cause] and effect not in reachable(
+                    parents, cause
+                ):
                     stack.append((*pointed, (cause, effect)))
 
     def one(self, chance: random.Random, roles: Roles | None) -> tuple[Edge, ...]:

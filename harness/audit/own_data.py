@@ -69,7 +69,9 @@ def audit(
     given = None if graph is None else as_graph(graph, names)
     named = [protected, outcome, *roles.confounders, *roles.legitimate]
     named += [name for edge in constraints.required for name in edge]
-    table = clean_table(frame, keep=named, categorical=as_names(categorical), ignore=as_names(ignore))
+    table = clean_table(
+        frame, keep=named, categorical=as_names(categorical), ignore=as_names(ignore)
+    )
     _check_table(table, roles)
     problem = table.problem(
         descriptions=as_descriptions(variables, names),
@@ -115,7 +117,9 @@ def audit(
 def _roles(names: list[str], protected: str, outcome: str, *lists: Iterable[str]) -> Roles:
     start, end = match_name(protected, names), match_name(outcome, names)
     if start == end:
-        raise InputError(f"{start} is both the protected attribute and the outcome; name two columns.")
+        raise InputError(
+            f"{start} is both the protected attribute and the outcome; name two columns."
+        )
     flags = "--confounders", "--after-outcome", "--legitimate"
     matched = [tuple(dict.fromkeys(match_name(n, names) for n in as_names(each))) for each in lists]
     taken = {start: "--protected", end: "--outcome"}
@@ -128,10 +132,14 @@ def _roles(names: list[str], protected: str, outcome: str, *lists: Iterable[str]
 
 def _check_table(table: Table, roles: Roles) -> None:
     if (rows := len(table.frame)) < FEWEST_ROWS:
-        raise InputError(f"The table has {rows} complete rows; an audit needs at least {FEWEST_ROWS}.")
+        raise InputError(
+            f"The table has {rows} complete rows; an audit needs at least {FEWEST_ROWS}."
+        )
     for name in (roles.protected, roles.outcome):
         if table.frame[name].min() == table.frame[name].max():
-            raise InputError(f"{name} is the same in every complete row; give data in which it varies.")
+            raise InputError(
+                f"{name} is the same in every complete row; give data in which it varies."
+            )
     if len(states := table.levels.get(roles.outcome, ())) > 2:
         raise InputError(
             f"The outcome {roles.outcome} has {len(states)} categories; recode it as a number, or "

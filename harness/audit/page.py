@@ -10,12 +10,18 @@ from harness.audit.summary import Report, effect_name, sections, shown_effects
 from harness.graph import Graph
 
 MEANINGS = {
-    "within-tolerance": ("No effect above the tolerance", "The data rule out an effect that matters."),
+    "within-tolerance": (
+        "No effect above the tolerance",
+        "The data rule out an effect that matters.",
+    ),
     "missed-by-graph": (
         "There is an effect, and the graph misses it",
         "An audit that trusted this graph would understate the effect, or report none.",
     ),
-    "effect-found": ("There is an effect", "The data show it, and the graph shows a way it can travel."),
+    "effect-found": (
+        "There is an effect",
+        "The data show it, and the graph shows a way it can travel.",
+    ),
     "inconclusive": ("The data do not settle it", "This is not a finding of fairness."),
 }
 _MOST_NODES_DRAWN = 40
@@ -40,7 +46,9 @@ def audit_page(report: Report) -> str:
 
 def _picture(report: Report) -> tuple[str, int]:
     stored, ends = report["graph"], [report["protected"], report["outcome"]]
-    on_paths, missing = ([(a, b) for a, b in e] for e in (stored["on_paths"], report["missing_edges"]))
+    on_paths, missing = (
+        [(a, b) for a, b in e] for e in (stored["on_paths"], report["missing_edges"])
+    )
     joined = [*missing, *on_paths, *stored["edges"], *stored["undirected"]]
     nodes = list(dict.fromkeys([*ends, *(node for edge in joined for node in edge)]))
     drawn = set(nodes[:_MOST_NODES_DRAWN])

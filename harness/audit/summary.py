@@ -111,7 +111,9 @@ def _paths(report: Report) -> Iterator[Section]:
         if count > 1:
             sums = {"all indirect paths": "indirect_effect"} if group["direct_effect"] else {}
             sums["all paths"] = "graph_effect"
-            rows += [[name, *_interval(group[key])] + [""] * bool(shares) for name, key in sums.items()]
+            rows += [
+                [name, *_interval(group[key])] + [""] * bool(shares) for name, key in sums.items()
+            ]
         title = "What the graph says" + (_between(group) if count else "")
         yield Section(title, notes, ["Path", *_INTERVAL] + ["Survives"] * bool(shares), rows)
 

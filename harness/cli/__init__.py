@@ -3,9 +3,11 @@
 import io
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
+from harness import __version__
 from harness.cli.output import note
 from harness.errors import HarnessError
 
@@ -27,21 +29,31 @@ _COMMANDS = {
 }
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(__version__)
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Evaluate causal discovery offline, and audit the fairness claims built on it."""
+
+
 def build_app() -> typer.Typer:
     app = typer.Typer(
-        help="Evaluate causal discovery offline, and audit the fairness claims built on it.",
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    app.callback()(lambda: None)
+    app.callback()(_options)
     for name, target in _COMMANDS.items():
         module, function = target.split(":")
-        try:
-            app.command(name)(getattr(import_module(f"harness.cli.{module}"), function))
-        except ModuleNotFoundError:
-            continue
+        app.command(name)(getattr(import_module(f"harness.cli.{module}"), function))
     return app
 
 

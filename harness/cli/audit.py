@@ -24,7 +24,9 @@ def audit(
     require: Annotated[str | None, o.text("'A->B,...'", "Edges to put into the graph.")] = None,
     reference_group: Annotated[str | None, o.text("NAME", "By default, the largest.")] = None,
     tolerance: Annotated[float, Option(metavar="T", help="In standard deviations of Y.")] = 0.1,
-    bootstrap: Annotated[int | None, o.text("N", "Reruns of discovery; 50 on a small table.")] = None,
+    bootstrap: Annotated[
+        int | None, o.text("N", "Reruns of discovery; 50 on a small table.")
+    ] = None,
     gate: Annotated[bool, Option("--gate", help="Exit 1 unless within tolerance.")] = False,
     html: Annotated[Path | None, o.text("FILE", "Also write a page for a reviewer.")] = None,
     categorical: o.Categorical = None,

@@ -31,7 +31,9 @@ def discover(
     token_field: o.TokenField = None,
     engine: o.Engine = "fast",
     seed: o.Seed = 0,
-    out: Annotated[Path | None, o.text("FILE", "A .csv, .dot, .graphml, .dagitty or .json.")] = None,
+    out: Annotated[
+        Path | None, o.text("FILE", "A .csv, .dot, .graphml, .dagitty or .json.")
+    ] = None,
     json: JsonFlag = False,
 ) -> None:
     """Find a causal graph in your own table."""

@@ -28,4 +28,6 @@ def own_model(
     from harness.runs import open_model
 
     settings = None if offline else live_settings(**live)
-    return open_model(model, settings, cassettes=cassettes, table=data.stem, cell=found.name, seed=seed)
+    return open_model(
+        model, settings, cassettes=cassettes, table=data.stem, cell=found.name, seed=seed
+    )

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from harness.cli import options as o
-from harness.cli.output import JsonFlag, note, note_all, print_json
+from harness.cli.output import JsonFlag, note, note_all, plain, print_json
 from harness.cli.progress import show_progress
 from harness.errors import CellFailed, CheckFailed, InputError
 
@@ -146,7 +146,7 @@ def _run(selection: Selection, out: Path, json: bool, **settings: Any) -> Run:
     if json:
         print_json(run.records)
     else:
-        print(printed_tables(run.results))
+        print(plain(printed_tables(run.results)))
     note_all(run.warnings)
     reused = f" ({run.reused:,} finished earlier)" if run.reused else ""
     spent = f"; {run.spent}" if run.spent else ""
@@ -159,5 +159,7 @@ def require_no_failures(run: Run) -> None:
 
     failed = {Cell.of(each): each["error"] for each in run.records if each["status"] == "failed"}
     if failed:
-        note_all([why if cell in run.unrecorded else f"{cell}: {why}" for cell, why in failed.items()])
+        note_all(
+            [why if cell in run.unrecorded else f"{cell}: {why}" for cell, why in failed.items()]
+        )
         raise CellFailed(f"{len(failed):,} of {run.total:,} cells failed, for the reasons above.")

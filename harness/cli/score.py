@@ -22,5 +22,7 @@ def score(
         return print_json(scores)
     words = {True: "yes", False: "no", None: "undefined"}
     for name, value in scores.items():
-        print(f"{name:<12} {words[value] if value is None or type(value) is bool else f'{value:g}'}")
+        print(
+            f"{name:<12} {words[value] if value is None or type(value) is bool else f'{value:g}'}"
+        )
     return None

@@ -22,7 +22,9 @@ def as_frame(data: Any) -> pd.DataFrame:
     if isinstance(data, pd.DataFrame):
         return data
     if not isinstance(data, str | Path):
-        raise InputError(f"The data are a {type(data).__name__}; give a DataFrame or a file's path.")
+        raise InputError(
+            f"The data are a {type(data).__name__}; give a DataFrame or a file's path."
+        )
     return read_table(data)
 
 

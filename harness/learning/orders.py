@@ -55,7 +55,9 @@ class Posterior:
             )
         ]
         self._sums = [_subset_sums(weights).tolist() for weights in self._weights]
-        self._bits = [{parent: 1 << i for i, parent in enumerate(each)} for each in families.parents]
+        self._bits = [
+            {parent: 1 << i for i, parent in enumerate(each)} for each in families.parents
+        ]
         self._allowed = np.array([masks for _ in range(CHAINS) for masks in self._chain()])
         """For each sampled order, the possible parents that stand before each variable."""
 

@@ -96,7 +96,9 @@ class ModelStore:
     def identify(self, call: Call, repeat: int) -> Identity:
         return identify(self.model, self.overrides, call, repeat)
 
-    def request(self, shelf: Shelf, file: str, identity: Identity, rank: int) -> Future[Interaction]:
+    def request(
+        self, shelf: Shelf, file: str, identity: Identity, rank: int
+    ) -> Future[Interaction]:
         """Buy a reply, unless another cell is already waiting for the same one."""
         with shelf.lock:
             if identity.key not in shelf.requested:

@@ -45,7 +45,9 @@ class Guidance:
             discrete = columns.discrete
             score = DirichletEvidence(values, IMAGINED_ROWS) if discrete else GaussianBic(values)
         places = [usable.index(name) if name in usable else None for name in self.names]
-        self._data = Data(score, places, _MOST_DISCRETE_PARENTS if columns.discrete else _MOST_PARENTS)
+        self._data = Data(
+            score, places, _MOST_DISCRETE_PARENTS if columns.discrete else _MOST_PARENTS
+        )
 
     def generate(self, provider: Provider, k: int) -> None:
         """GoT-CD's first step. Each candidate votes, and the best counts twice the worst."""
@@ -64,7 +66,9 @@ class Guidance:
                 self.vote(edges, asked, 1 - (max(scores) - score) / (2 * spread or 1))
             shown = [{"edges": e, "score": s} for e, s in zip(candidates, scores, strict=True)]
             kept = list(range(len(shown)))
-            state.trace.append({"step": "Score by coherence and fit", "candidates": shown, "kept": kept})
+            state.trace.append(
+                {"step": "Score by coherence and fit", "candidates": shown, "kept": kept}
+            )
         self.trace += joined_trace(states)
 
     def vote(self, edges: Iterable[Edge], asked: Iterable[Edge], weight: float = 1.0) -> None:
@@ -112,6 +116,7 @@ class Guidance:
         pairs.sort(key=lambda pair: round(fit(pair[1], []) - fit(pair[1], [pair[0]]), 3))
         kept = acyclic_subset((self.names[cause], self.names[effect]) for cause, effect in pairs)
         return sum(
-            fit(child, [self.index[cause] for cause, effect in kept if effect == name]) - fit(child, [])
+            fit(child, [self.index[cause] for cause, effect in kept if effect == name])
+            - fit(child, [])
             for child, name in enumerate(self.names)
         )

@@ -38,6 +38,10 @@ def list_methods() -> list[Method]:
     return [_from_name(name) for name in _names()]
 
 
+def built_in_names() -> list[str]:
+    return list(_built_in())
+
+
 def _is_path(name: str) -> bool:
     return name.endswith(".py") or "/" in name or "\\" in name
 

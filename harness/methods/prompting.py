@@ -13,7 +13,9 @@ NAMES_FORMAT = "Answer with the names only, separated by commas, or with the wor
 def preamble(problem: Problem) -> str:
     """The start of every prompt. It comes first because servers cache a repeated prefix."""
     lines = [
-        f"- {name}: {description}" if (description := problem.descriptions.get(name)) else f"- {name}"
+        f"- {name}: {description}"
+        if (description := problem.descriptions.get(name))
+        else f"- {name}"
         for name in problem.variables
     ]
     opening = f"You are an expert in causal reasoning. {problem.domain}".strip()

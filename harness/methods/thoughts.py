@@ -58,7 +58,9 @@ class Reasoning:
         calls = (Call(prompt, sample=sample) for sample in range(samples))
         return self.provider.read([Question(call, self.task.read) for call in calls])
 
-    def revise(self, step: str, edges: list[Edge], note: str = "", refused: Sequence[Any] = ()) -> None:
+    def revise(
+        self, step: str, edges: list[Edge], note: str = "", refused: Sequence[Any] = ()
+    ) -> None:
         """Replace the thoughts with one, and trace the difference."""
         before, after = self.edges, self.task.well_formed(edges)
         dropped = [{"edge": edge, "reason": "left out"} for edge in before if edge not in after]

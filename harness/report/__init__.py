@@ -3,7 +3,9 @@
 from harness.report.files import (
     check_run,
     leaderboard_markdown,
+    printed_rankings,
     printed_tables,
+    stale_tables,
     tables_by_model,
     write_tables,
 )
@@ -12,7 +14,9 @@ from harness.report.site import write_site
 __all__ = [
     "check_run",
     "leaderboard_markdown",
+    "printed_rankings",
     "printed_tables",
+    "stale_tables",
     "tables_by_model",
     "write_site",
     "write_tables",

@@ -36,13 +36,19 @@ class Claims:
         ks = list(K_SETTINGS.values())
         return {
             "got-cd-always-dag": lambda: self._dags({"got-cd": 5}),
-            "dag-validity": lambda: self._dags(dict(zip(PAPER_METHODS, (0, 1, 5, 5, 4, 4, 5), strict=False))),
+            "dag-validity": lambda: self._dags(
+                dict(zip(PAPER_METHODS, (0, 1, 5, 5, 4, 4, 5), strict=False))
+            ),
             "got-cd-best-on-alzheimers": lambda: self._best(["got-cd"], PAPER_METHODS, _ALZ),
-            "ges-best-classical-on-alzheimers": lambda: self._best(["ges"], CLASSICAL_METHODS, _ALZ),
+            "ges-best-classical-on-alzheimers": lambda: self._best(
+                ["ges"], CLASSICAL_METHODS, _ALZ
+            ),
             "got-cd-best-llm": lambda: self._best(["got-cd"], _LLM, _ASIA, _ALZ, _COVID, dags=True),
             "got-cd-beats-llm-bfs": lambda: self._wins("llm-bfs"),
             "got-cd-beats-got-cd-bfs": lambda: self._wins("got-cd-bfs"),
-            "continuous-best-on-sweden": lambda: self._best(["notears", "dagma"], PAPER_METHODS, _SWEDEN),
+            "continuous-best-on-sweden": lambda: self._best(
+                ["notears", "dagma"], PAPER_METHODS, _SWEDEN
+            ),
             "continuous-weak-on-discrete": self._weak_on_discrete,
             "llm-beats-classical": lambda: self._best(_LLM, PAPER_METHODS, _ASIA, _ALZ),
             "child-hard-for-llms": self._child_is_hard,
@@ -51,18 +57,24 @@ class Claims:
             "every-k-gives-dag": lambda: self._dags(dict.fromkeys(ks, 5)),
             "k3-best-on-alzheimers": lambda: self._best(["got-cd"], ks, _ALZ),
             "k5-helps-covid": lambda: self._best([K_SETTINGS[5]], ks[1:], _COVID),
-            "k1-wrong-sign": lambda: self._audits(_ALZ, {K_SETTINGS[1]: {"recovered": False, "wrong": True}}),
-            "got-cd-recovers-path": lambda: self._audits(
-                _ALZ, {"got-cd": {"recovered": True, "wrong": False}, "got-cd-bfs": {"recovered": False}}
+            "k1-wrong-sign": lambda: self._audits(
+                _ALZ, {K_SETTINGS[1]: {"recovered": False, "wrong": True}}
             ),
-            "got-cd-extra-path": lambda: self._audits(_ALZ, {"got-cd": {"recovered": True, "paths": 2}}),
+            "got-cd-recovers-path": lambda: self._audits(
+                _ALZ,
+                {"got-cd": {"recovered": True, "wrong": False}, "got-cd-bfs": {"recovered": False}},
+            ),
+            "got-cd-extra-path": lambda: self._audits(
+                _ALZ, {"got-cd": {"recovered": True, "paths": 2}}
+            ),
             "false-zeros": self._false_zeros,
             "ges-inflates-path-mass": lambda: self._audits(
                 _ALZ, {"ges": {"recovered": True, "wrong": False, "sevenfold": True}}
             ),
             "pairwise-wrong-sign": lambda: self._audits(_ALZ, {"llm-pairwise": {"wrong": True}}),
             "data-recovers-sweden-path": lambda: self._audits(
-                _SWEDEN, {name: {"recovered": name != "got-cd"} for name in ("ges", "notears", "got-cd")}
+                _SWEDEN,
+                {name: {"recovered": name != "got-cd"} for name in ("ges", "notears", "got-cd")},
             ),
             "structure-does-not-predict-fairness": self._best_graph_misleads,
         }
@@ -71,13 +83,21 @@ class Claims:
         return self._cells[benchmark, method]["metrics"][key]
 
     def _dags(self, claimed: dict[str, int]) -> Finding:
-        counts = {m: sum(is_valid_dag(self._cells[b, m]) for b in PAPER_BENCHMARKS) for m in claimed}
+        counts = {
+            m: sum(is_valid_dag(self._cells[b, m]) for b in PAPER_BENCHMARKS) for m in claimed
+        }
         return counts == claimed, "DAGs of 5: " + ", ".join(f"{m} {n}" for m, n in counts.items())
 
-    def _best(self, claimed: Sequence[str], among: Sequence[str], *benchmarks: str, dags: bool = False) -> Finding:
+    def _best(
+        self, claimed: Sequence[str], among: Sequence[str], *benchmarks: str, dags: bool = False
+    ) -> Finding:
         holds, words = True, []
         for name in benchmarks:
-            scores = {m: self._metric(name, m) for m in among if not dags or is_valid_dag(self._cells[name, m])}
+            scores = {
+                m: self._metric(name, m)
+                for m in among
+                if not dags or is_valid_dag(self._cells[name, m])
+            }
             top = max(scores.values(), default=0.0)
             best = [method for method, score in scores.items() if score == top]
             holds &= bool(best) and set(best) <= set(claimed)
@@ -91,7 +111,10 @@ class Claims:
     def _weak_on_discrete(self) -> Finding:
         scores = [[self._metric(b, m) for m in ("notears", "dagma")] for b in PAPER_BENCHMARKS]
         best, worst = max(map(max, scores[:2])), min(map(min, scores[2:]))
-        return best < worst, f"F1 at most {shown(best)} on those, at least {shown(worst)} on the others"
+        return (
+            best < worst,
+            f"F1 at most {shown(best)} on those, at least {shown(worst)} on the others",
+        )
 
     def _child_is_hard(self) -> Finding:
         best = max(self._metric(_CHILD, method) for method in _LLM)

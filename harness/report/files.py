@@ -56,7 +56,11 @@ def table_files(results: Results) -> dict[str, str]:
     for model, tables in tables_by_model(results).items():
         for table in tables:
             stem = f"tables/{safe_name(model or 'no-model')}/{safe_name(table.name)}"
-            files |= {f"{stem}.md": table.markdown(), f"{stem}.csv": table.csv(), f"{stem}.tex": table.latex()}
+            files |= {
+                f"{stem}.md": table.markdown(),
+                f"{stem}.csv": table.csv(),
+                f"{stem}.tex": table.latex(),
+            }
     if leaderboard := leaderboard_markdown(results):
         files[LEADERBOARD] = leaderboard
     return files
@@ -75,10 +79,11 @@ def write_tables(folder: str | Path) -> None:
         write_atomic(Path(folder, name), content)
 
 
-def stale_tables(results: Results, folder: Path) -> list[str]:
+def stale_tables(folder: Path, results: Results | None = None) -> list[str]:
+    """The table files that are not what `results`, or else the folder's own records, give."""
     return [
         f"{folder / name} is not what the records give."
-        for name, content in table_files(results).items()
+        for name, content in table_files(results or stored_results(folder)).items()
         if not (folder / name).is_file()
         or (folder / name).read_bytes().replace(b"\r\n", b"\n") != content.encode()
     ]
@@ -91,4 +96,10 @@ def check_run(run: Run, stored: Path, *, whole: bool = False) -> list[str]:
     found = [*run.unrecorded.values()]
     found += differences(run.results, Results(records, read_cards(stored)), whole=whole)
     paper = [record for record in run.records if record["suite"] == "paper"]
-    return found or (stale_tables(Results(paper, run.cards), stored) if whole else [])
+    return found or (stale_tables(stored, Results(paper, run.cards)) if whole else [])
+
+
+def printed_rankings(results: Results, method: str) -> str:
+    """The rankings in which a method stands."""
+    found = (board for board in boards(results) if method in board.cells)
+    return "\n\n".join(board_tables(board)[0].text() for board in found)

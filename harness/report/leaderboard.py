@@ -67,7 +67,9 @@ def _rankings(board: Board) -> Table:
                 for method, values in ranked.items()
             ]
         )
-    rows = [[str(rank), *left, *right] for rank, (left, right) in enumerate(zip(*sides, strict=True), 1)]
+    rows = [
+        [str(rank), *left, *right] for rank, (left, right) in enumerate(zip(*sides, strict=True), 1)
+    ]
     notes = [f"Repeats: {len(board.repeats)}. {_agreement(board)}"]
     if board.left_out:
         notes.append(f"Not ranked, for lack of some benchmarks: {', '.join(board.left_out)}.")
@@ -88,9 +90,13 @@ def _level_with(method: str, ranked: dict[str, list[float]]) -> str:
 def _agreement(board: Board) -> str:
     methods = [method for method in board.cells if not board.is_floor(method)]
     by_structure, by_fidelity = scores(board, STRUCTURE), scores(board, FIDELITY)
-    overall = rank_agreement(*([fmean(each[m]) for m in methods] for each in (by_structure, by_fidelity)))
+    overall = rank_agreement(
+        *([fmean(each[m]) for m in methods] for each in (by_structure, by_fidelity))
+    )
     within = mean(
-        rank_agreement([STRUCTURE(r) or 0 for r in sample], [fidelity("path_f1")(r) or 0 for r in sample])
+        rank_agreement(
+            [STRUCTURE(r) or 0 for r in sample], [fidelity("path_f1")(r) or 0 for r in sample]
+        )
         for sample in zip(*map(board.records, methods), strict=True)
     )
     return (
@@ -106,9 +112,16 @@ def _structure(board: Board) -> Table:
         rows.append(
             [
                 board.label(method),
-                *(with_interval(board.by_repeat(method, m), d) for m, d in _STRUCTURE_COLUMNS.values()),
+                *(
+                    with_interval(board.by_repeat(method, m), d)
+                    for m, d in _STRUCTURE_COLUMNS.values()
+                ),
                 shown(fmean(each["calls"] for each in usage), 1),
-                shown(round(fmean(each["prompt_tokens"] + each["completion_tokens"] for each in usage))),
+                shown(
+                    round(
+                        fmean(each["prompt_tokens"] + each["completion_tokens"] for each in usage)
+                    )
+                ),
                 shown(sum(record["status"] == "failed" for record in board.records(method))),
             ]
         )
@@ -125,5 +138,7 @@ def _fidelity(board: Board) -> Table:
         ratio = shown(float(median(ratios)) if ratios else None, 2)
         rows.append([board.label(method), *map(with_interval, means), ratio])
     headers = ["Method", *_FIDELITY_COLUMNS, "Median mass ratio"]
-    note = "A false zero: the reference has a path and the graph has none. A false path: the reverse."
+    note = (
+        "A false zero: the reference has a path and the graph has none. A false path: the reverse."
+    )
     return Table("fidelity", "Fairness fidelity", headers, rows, [note])

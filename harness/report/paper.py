@@ -31,7 +31,9 @@ def paper_tables(locked: Locked) -> list[Table]:
     return [table for table in tables if table.rows]
 
 
-def structure_table(name: str, title: str, locked: Locked, benchmark: str, methods: list[str]) -> Table:
+def structure_table(
+    name: str, title: str, locked: Locked, benchmark: str, methods: list[str]
+) -> Table:
     records = locked.on(benchmark, methods)
     rows = [
         [
@@ -56,14 +58,22 @@ def structure_table(name: str, title: str, locked: Locked, benchmark: str, metho
 def _dag(record: Record) -> str:
     if record["status"] == "failed":
         return "failed"
-    return "yes" if is_valid_dag(record) else "cycle" if record["metrics"]["has_cycle"] else "undirected"
+    return (
+        "yes"
+        if is_valid_dag(record)
+        else "cycle"
+        if record["metrics"]["has_cycle"]
+        else "undirected"
+    )
 
 
 def _f1_table(locked: Locked, methods: list[str]) -> Table:
     def entry(record: Record | None) -> str:
         if record is None or record["status"] == "failed":
             return "failed" if record else shown(None)
-        marks = [_dag(record)] * (not is_valid_dag(record)) + ["degraded"] * (record["status"] != "ok")
+        marks = [_dag(record)] * (not is_valid_dag(record)) + ["degraded"] * (
+            record["status"] != "ok"
+        )
         return shown(record["metrics"]["f1"]) + (f" ({', '.join(marks)})" if marks else "")
 
     rows = []
@@ -113,12 +123,16 @@ def _roles_table(locked: Locked) -> Table:
     return Table("table-4", "Table 4. Audit roles", headers, rows)
 
 
-def audit_table(name: str, title: str, locked: Locked, benchmarks: list[str], methods: list[str]) -> Table:
+def audit_table(
+    name: str, title: str, locked: Locked, benchmarks: list[str], methods: list[str]
+) -> Table:
     rows = []
     for benchmark in benchmarks:
         audits = {"reference": locked.results.cards.get(benchmark, {}).get("audit")}
         for record in locked.on(benchmark, methods):
-            audits[record["method"] + " (failed)" * (record["status"] == "failed")] = record["audit"]
+            audits[record["method"] + " (failed)" * (record["status"] == "failed")] = record[
+                "audit"
+            ]
         rows += [
             [
                 title_of(locked.results, benchmark),

@@ -25,8 +25,12 @@ def reported_table(locked: Locked) -> Table:
         if (ours_too := _ours(locked, figure)) is not None:
             empty = paper.value(figure.benchmark, figure.method, "path_count") == 0
             theirs = NO_PATH if empty and figure.quantity in _EFFECTS else shown(figure.value)
-            subject = f"Table {figure.table}: {figure.benchmark}, {figure.method}, {figure.quantity}"
-            rows.append([subject, theirs, ours_too, _why(locked, paper, figure) * (theirs != ours_too)])
+            subject = (
+                f"Table {figure.table}: {figure.benchmark}, {figure.method}, {figure.quantity}"
+            )
+            rows.append(
+                [subject, theirs, ours_too, _why(locked, paper, figure) * (theirs != ours_too)]
+            )
     notes = [
         f"Reported: quoted from the text of {paper.source}, and not recomputed.",
         f"Model: the paper asked {paper.model}, and these results ask {locked.model or 'none'}. "
@@ -35,7 +39,9 @@ def reported_table(locked: Locked) -> Table:
         "Sweden-Traffic graph is not the paper's.",
     ]
     headers = ["Subject", "Reported (not recomputed)", "Ours", "Why they can differ"]
-    return Table("reported", "The paper's reported figures and claims, and ours", headers, rows, notes)
+    return Table(
+        "reported", "The paper's reported figures and claims, and ours", headers, rows, notes
+    )
 
 
 def _ours(locked: Locked, figure: ReportedFigure) -> str | None:

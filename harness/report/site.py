@@ -31,20 +31,31 @@ def write_site(results: Results, folder: str | Path) -> Path:
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
     folder = Path(folder)
-    pages = Environment(loader=FileSystemLoader(_TEMPLATES), autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    pages = Environment(
+        loader=FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+    )
     pages.filters["shown"] = shown
 
     def write(name: str, template: str, **values: Any) -> None:
         write_atomic(folder / name, pages.get_template(template).render(**values))
 
-    write_atomic(folder / "style.css", drawing.STYLE + (_TEMPLATES / "style.css").read_text("utf-8"))
+    write_atomic(
+        folder / "style.css", drawing.STYLE + (_TEMPLATES / "style.css").read_text("utf-8")
+    )
     write_atomic(folder / "sort.js", (_TEMPLATES / "sort.js").read_bytes())
     write_atomic(folder / LEADERBOARD, leaderboard_markdown(results))
     drawn = [(board_tables(board), board_plot(board)) for board in boards(results)]
-    write("index.html", "leaderboard.html", guide=GUIDE, boards=drawn, submissions=results.submissions)
+    write(
+        "index.html", "leaderboard.html", guide=GUIDE, boards=drawn, submissions=results.submissions
+    )
     by_model = tables_by_model(results).items()
     for name, title, reported in (("tables", "Tables", False), ("reported", "As reported", True)):
-        groups = {m: [t for t in tables if (t.name == "reported") == reported] for m, tables in by_model}
+        groups = {
+            m: [t for t in tables if (t.name == "reported") == reported] for m, tables in by_model
+        }
         write(f"{name}.html", "tables.html", title=title, groups=groups, reported=reported)
 
     links: dict[str, list[tuple[str, str]]] = {}
@@ -62,8 +73,12 @@ def write_site(results: Results, folder: str | Path) -> Path:
 def _by_method(results: Results, benchmark: str) -> dict[str, list[Record]]:
     cells = {Cell.of(r).order: r for r in results.records if r["benchmark"] == benchmark}
     groups = defaultdict(list)
-    for _, record in sorted(cells.items(), key=lambda entry: (entry[0][:3], entry[0][3] != "raw", entry[0])):
-        groups[record["method"] + (f" ({record['model']})" if record["model"] else "")].append(record)
+    for _, record in sorted(
+        cells.items(), key=lambda entry: (entry[0][:3], entry[0][3] != "raw", entry[0])
+    ):
+        groups[record["method"] + (f" ({record['model']})" if record["model"] else "")].append(
+            record
+        )
     return groups
 
 
@@ -74,7 +89,12 @@ def _page_name(label: str) -> str:
 
 def _cell(record: Record, card: Card) -> dict[str, Any]:
     reference = Graph(card["nodes"], card["edges"])
-    cell = {"record": record, "trace": "\n".join(trace_lines(record["trace"])), "picture": "", "kinds": {}}
+    cell = {
+        "record": record,
+        "trace": "\n".join(trace_lines(record["trace"])),
+        "picture": "",
+        "kinds": {},
+    }
     if record["stamp"].get("reference_sha256") != card["reference_sha256"]:
         return cell  # It was run on an earlier form of the benchmark.
     graph = Graph(card["nodes"], record["edges"], record["undirected"])

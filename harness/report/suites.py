@@ -8,7 +8,15 @@ from harness.report.leaderboard import FIDELITY, STRUCTURE, fidelity
 from harness.report.paper import audit_table, structure_table
 from harness.report.statistics import mean, with_interval
 from harness.report.table import Table, shown
-from harness.report.views import Locked, benchmarks_in, is_locked, is_valid_dag, methods_in, of_suite, title_of
+from harness.report.views import (
+    Locked,
+    benchmarks_in,
+    is_locked,
+    is_valid_dag,
+    methods_in,
+    of_suite,
+    title_of,
+)
 from harness.runs import Results, is_simulated
 from harness.runs.records import Record
 
@@ -19,7 +27,9 @@ def suite_tables(results: Results, model: str | None) -> list[Table]:
     for benchmark in ablations.benchmarks:
         name, methods = f"ablations-{benchmark}", ablations.methods
         tables.append(structure_table(name, "Ablations", ablations, benchmark, methods))
-        tables.append(audit_table(f"{name}-audit", "Ablations: the audit", ablations, [benchmark], methods))
+        tables.append(
+            audit_table(f"{name}-audit", "Ablations: the audit", ablations, [benchmark], methods)
+        )
     for suite in ("paper", "ablations"):
         others = [r for r in of_suite(results, suite, model) if not is_locked(results, r)]
         tables.append(means_table(f"{suite}-other-samples", "Other samples", results, others))
@@ -87,7 +97,11 @@ def _anonymous(results: Results, model: str | None) -> Table:
     for method in methods_in(hidden):
         for benchmark in benchmarks_in(hidden):
             coded = [r for r in hidden if key(r)[:2] == (benchmark, method)]
-            pairs = [(named[key(r)]["metrics"]["f1"], r["metrics"]["f1"]) for r in coded if key(r) in named]
+            pairs = [
+                (named[key(r)]["metrics"]["f1"], r["metrics"]["f1"])
+                for r in coded
+                if key(r) in named
+            ]
             scores = [after for _, after in pairs] or [record["metrics"]["f1"] for record in coded]
             if scores:
                 before, gaps = [first for first, _ in pairs], [b - a for a, b in pairs]

@@ -64,7 +64,9 @@ def shown(value: Any, decimals: int = 3) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
-        return f"{value:.3g}" if abs(value) >= 1e6 else f"{round(value, decimals) + 0.0:.{decimals}f}"
+        return (
+            f"{value:.3g}" if abs(value) >= 1e6 else f"{round(value, decimals) + 0.0:.{decimals}f}"
+        )
     return f"{value:,}" if isinstance(value, int) else str(value)
 
 

@@ -1,11 +1,38 @@
-"""A method's trace as lines of text."""
+"""A cell's conversation and trace, as lines of text."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from harness.llm.interaction import Interaction
+
 _KNOWN = {"step", "node", "note", "candidates", "kept", "added", "dropped", "path", "probability"}
+
+
+def conversation_lines(calls: Sequence[Interaction]) -> list[str]:
+    """A paragraph that the previous prompt also opened with is not printed again."""
+    lines: list[str] = []
+    previous: list[str] = []
+    for number, call in enumerate(calls, 1):
+        asked, reply = call.identity, call.reply()
+        paragraphs = asked.prompt.split("\n\n")
+        same = next(
+            (i for i, p in enumerate(paragraphs) if previous[i : i + 1] != [p]), len(paragraphs)
+        )
+        marks = [
+            f"{reply.completion_tokens} tokens",
+            *["cut off"] * reply.cut_off,
+            *["refused"] * reply.refused,
+        ]
+        lines += [
+            f"=== Call {number} (sample {asked.sample}, attempt {asked.attempt})",
+            "\n\n".join(["[as above]"] * bool(same) + paragraphs[same:]),
+            f"--- Reply ({', '.join(marks)})",
+            reply.text.strip() + "\n",
+        ]
+        previous = paragraphs
+    return lines
 
 
 def trace_lines(trace: Sequence[Mapping[str, Any]]) -> list[str]:

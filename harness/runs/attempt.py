@@ -37,8 +37,13 @@ def failure(problem: Problem, reason: str, **details: Any) -> Answer:
     return Answer(Graph(problem.variables), reason, **details)
 
 
-def attempt(method: Method, problem: Problem, provider: Provider | None) -> Answer:
-    """Only `Abandoned` and Ctrl-C get past this."""
+def attempt(
+    method: Method, problem: Problem, provider: Provider | None, *, needs_replies: bool = True
+) -> Answer:
+    """Only `Abandoned` and Ctrl-C get past this.
+
+    With `needs_replies`, a method that could use none of its replies has failed.
+    """
     try:
         returned = method(replace(problem, data=problem.data.copy()), provider)
         answer = Answer(_checked(returned, problem))
@@ -49,7 +54,7 @@ def attempt(method: Method, problem: Problem, provider: Provider | None) -> Answ
     if provider is None:
         return answer
     failed = provider.usage.failed_replies
-    if failed and not provider.usable_replies and answer.error is None:
+    if needs_replies and failed and not provider.usable_replies and answer.error is None:
         # The trace stays, as it shows what went wrong.
         empty = Graph(problem.variables, warnings=answer.graph.warnings, trace=answer.graph.trace)
         answer = Answer(empty, "None of the model's replies could be used.")

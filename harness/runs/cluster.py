@@ -77,7 +77,10 @@ class Cluster:
         try:
             outcome, asked = self._result(self._client.submit(_perform, parcel, pure=False))
         except KilledWorker:
-            outcome, asked = failed_outcome(task, "The cell ended each Dask worker that ran it."), []
+            outcome, asked = (
+                failed_outcome(task, "The cell ended each Dask worker that ran it."),
+                [],
+            )
         if isinstance(provider, CassetteProvider):
             # Asked again here, so that the stamp and any miss are the client's own.
             for calls in asked:

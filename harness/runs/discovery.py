@@ -42,7 +42,9 @@ def discover(
     """
     found, frame = load_method(method), as_frame(data)
     names, roles = column_names(frame), [name for name in (protected, outcome) if name]
-    table = clean_table(frame, keep=roles, categorical=as_names(categorical), ignore=as_names(ignore))
+    table = clean_table(
+        frame, keep=roles, categorical=as_names(categorical), ignore=as_names(ignore)
+    )
     problem = table.problem(
         descriptions=as_descriptions(variables, names),
         domain=domain,

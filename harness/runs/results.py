@@ -38,12 +38,15 @@ def load_results(*folders: str | Path, submissions: Iterable[Path] = ()) -> Resu
     results, records = Results(), {}
     for root in map(Path, folders or [shipped("results")]):
         if not root.is_dir():
-            raise InputError(f"There is no results folder {root}; `harness replay --out` makes one.")
+            raise InputError(
+                f"There is no results folder {root}; `harness replay --out` makes one."
+            )
         records |= {(record["suite"], Cell.of(record)): record for record in read_suites(root)}
         results.cards |= read_cards(root)
     for folder in submissions:
         results.submissions[folder.name] = read_submission(folder)
-        for record in read_suites(folder):
+        # A submission speaks for its own method alone.
+        for record in (each for each in read_suites(folder) if each["method"] == folder.name):
             records[record["suite"], Cell.of(record)] = {**record, "submission": folder.name}
         results.cards = read_cards(folder) | results.cards
     results.records = list(records.values())

@@ -81,7 +81,9 @@ def plan(selection: Selection, model: str, time_limit: float | None = None) -> l
         _refuse_namesakes("methods", {(each.name, each.source) for each in methods})
         for benchmark, method in product(benchmarks, methods):
             for cell in _cells(selection, suite, benchmark, method, model):
-                job = jobs.get(cell, Job(cell, (), benchmark, method, time_limit or suite.time_limit))
+                job = jobs.get(
+                    cell, Job(cell, (), benchmark, method, time_limit or suite.time_limit)
+                )
                 jobs[cell] = replace(job, suites=tuple(dict.fromkeys([*job.suites, suite.name])))
     return sorted(jobs.values(), key=lambda job: job.cell.order)
 

@@ -100,11 +100,19 @@ def solve_here(method: Method, problem: Problem, model: str | None, meter: Meter
 
 
 def solve_apart(
-    pool: Pool, owner: str, spec: str, problem: Problem, model: str | None, meter: Meter, limit: float
+    pool: Pool,
+    owner: str,
+    spec: str,
+    problem: Problem,
+    model: str | None,
+    meter: Meter,
+    limit: float,
 ) -> Answer:
     """In a worker process, where a crash or a hang is the cell's failure and no more."""
     try:
-        return pool.call(owner, run_method, spec, problem, model, time_limit=limit, complete_all=meter)
+        return pool.call(
+            owner, run_method, spec, problem, model, time_limit=limit, complete_all=meter
+        )
     except CellFailed as error:
         if meter.error:
             raise
@@ -118,11 +126,15 @@ def perform(task: Task, pool: Pool, source: CompleteAll | None, *, here: bool = 
         answer = solve_here(load_method(task.spec), task.problem, task.model, meter)
     else:
         owner = TRUSTED if task.built_in else task.spec
-        answer = solve_apart(pool, owner, task.spec, task.problem, task.model, meter, task.time_limit)
+        answer = solve_apart(
+            pool, owner, task.spec, task.problem, task.model, meter, task.time_limit
+        )
     if task.real_names:
         answer = replace(answer, graph=answer.graph.renamed(task.real_names))
-    judged = judge(answer.graph, task.truth) if here else pool.call(
-        TRUSTED, judge, answer.graph, task.truth
+    judged = (
+        judge(answer.graph, task.truth)
+        if here
+        else pool.call(TRUSTED, judge, answer.graph, task.truth)
     )
     return Outcome(answer, judged, replace(meter.usage, failed_replies=answer.failed_replies))
 

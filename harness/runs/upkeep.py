@@ -17,7 +17,13 @@ from harness.llm.interaction import Interaction
 from harness.llm.layout import model_folder
 from harness.llm.shelf import Shelf
 from harness.methods import load_method
-from harness.runs.models import CASSETTES, default_model, open_store, provider_for, require_recordings
+from harness.runs.models import (
+    CASSETTES,
+    default_model,
+    open_store,
+    provider_for,
+    require_recordings,
+)
 from harness.runs.pool import Pool
 from harness.runs.records import Record
 from harness.runs.rehearsal import rehearse

@@ -49,19 +49,23 @@ def serve() -> None:
             _send("error", f"{type(error).__name__}: {error}")
 
 
-def run_method(spec: str, problem: Problem, model: str | None) -> Answer:
-    # Each cell starts from the same state, whichever cells this process ran before it.
+def reseed(problem: Problem) -> None:
+    """Each cell starts from the same state, whichever cells this process ran before it."""
     random.seed(problem.seed)
     np.random.seed(problem.seed % 2**32)
+
+
+def run_method(spec: str, problem: Problem, model: str | None) -> Answer:
+    reseed(problem)
     with chdir(Path.cwd()), np.errstate():
         try:
             method = load_method(spec)
         except HarnessError as error:
             return failure(problem, str(error))
-        return attempt(method, problem, _Relay(model) if model else None)
+        return attempt(method, problem, Relay(model) if model else None)
 
 
-class _Relay(Provider):
+class Relay(Provider):
     """Passes each call to the parent, which holds the cassettes and the key."""
 
     _one_at_a_time = threading.Lock()
