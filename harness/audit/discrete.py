@@ -78,7 +78,7 @@ def _logistic(predictors: Floats, response: Floats) -> Floats:
         # Equal rows are fitted once, so a long table costs little more than a short one.
         keys = (2.0 ** np.arange(len(predictors)) @ predictors).astype(int)
         counts = np.bincount(keys).astype(float)
-        response = np.bincount(keys, response)
+        response = np.bincount(keys, response).astype(float)
         bits = np.arange(len(counts)) >> np.arange(len(predictors))[:, None] & 1
         x = np.vstack([np.ones(len(counts)), bits])
 

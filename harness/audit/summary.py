@@ -79,7 +79,8 @@ def _evidence(report: Report) -> Section:
     if report["robustness"]:
         notes.append(
             "To explain away the effect in the verdict, a hidden confounder would have to account "
-            f"for {report['robustness']:.0%} of what is unexplained at both ends of its weakest link."
+            f"for {report['robustness']:.0%} of what is unexplained at both ends of its "
+            "weakest link."
         )
     rows = [
         [
@@ -142,8 +143,8 @@ def _legitimate(report: Report) -> Iterator[Section]:
             for part in ("fair", "unfair")
         ]
         note = (
-            f"Fair means through {', '.join(report['legitimate']['mediators'])}: anywhere on a path "
-            "by the graph, and as the last step by the data. The verdict covers both parts."
+            f"Fair means through {', '.join(report['legitimate']['mediators'])}: anywhere on a "
+            "path by the graph, and as the last step by the data. The verdict covers both parts."
         )
         yield Section("Fair and unfair parts", [note], ["Part", "By", *_INTERVAL], rows)
 

@@ -36,9 +36,9 @@ def typed_column(
         if parsed[cell] is None:
             texts = [None if str(c).lower() in MISSING else _as_text(c) for c in cells]
             return pd.Series(np.array([*texts, None], dtype=object)[codes], index=column.index)
-    if not shown and (doubtful := next((c for c in written if "," in c or "." in c), None)):
-        if parse_number(doubtful, ".") != parse_number(doubtful, ","):
-            notes.append(f"In {name}, {doubtful!r} was read as {parsed[doubtful]:.12g}.")
+    doubtful = None if shown else next((c for c in written if "," in c or "." in c), None)
+    if doubtful and parse_number(doubtful, ".") != parse_number(doubtful, ","):
+        notes.append(f"In {name}, {doubtful!r} was read as {parsed[doubtful]:.12g}.")
     values = [parsed.get(cell, np.nan) if isinstance(cell, str) else cell for cell in cells]
     return pd.Series(np.array([*values, np.nan], dtype=float)[codes], index=column.index)
 

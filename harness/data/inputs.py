@@ -40,7 +40,7 @@ def as_graph(graph: Any, names: Sequence[str] | None = None) -> Graph:
         graph = Graph.from_networkx(graph)
     if not isinstance(graph, Graph):
         raise InputError(
-            f"The graph is a {type(graph).__name__}; give a Graph, a networkx graph or a file's path."
+            f"The graph is a {type(graph).__name__}; give a Graph, a networkx graph or a path."
         )
     return graph if names is None else on_names(graph, names)
 

@@ -31,7 +31,7 @@ def workbook_rows(stream: BinaryIO, path: str | Path) -> tuple[list[tuple[Any, .
         raise
     except Exception:  # A damaged workbook raises almost anything.
         raise InputError(
-            f"{path} is not a readable .xlsx workbook; save it as .xlsx with no password, or as CSV."
+            f"{path} is not a readable .xlsx workbook; save it with no password, or as CSV."
         ) from None
     sizes = {title: sum(map(len, rows)) for title, rows in sheets.items() if any(rows)}
     if not sizes:

@@ -36,5 +36,5 @@ def compiled(function: Function) -> Function:
 
 def helper(function: Function) -> Function:
     """A function that only compiled code calls, which makes it quicker to compile."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    options: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return cast(Function, numba.njit(error_model="numpy", **options)(function))

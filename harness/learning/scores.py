@@ -57,6 +57,7 @@ class GaussianBic(Score):
         super().__init__(data)
         self._correlation = correlation(data)
         self._penalty = math.log(self.rows) / 2
+        self._factors: dict[tuple[int, ...], tuple[Floats, Floats]]
         self._factors = {(): (np.empty((0, self.size)), np.ones(self.size))}
 
     def gains(self, child: int, parents: tuple[int, ...]) -> Floats:
@@ -101,7 +102,7 @@ class _CountScore(Score):
 
     def gains(self, child: int, parents: tuple[int, ...]) -> Floats:
         strata, cells = self._groups(child, parents)
-        configurations = self._configurations(parents) * self._states
+        configurations = self._configurations(parents) * self._states.astype(float)
         states = int(self._states[child])
         fit = self._fit_by_candidate(cells, configurations * states)
         fit -= self._fit_by_candidate(strata, configurations)
@@ -151,7 +152,7 @@ class DiscreteBic(_CountScore):
     """BIC of a multinomial model."""
 
     def _fit(self, counts: Integers, possible: Floats | float) -> Floats:
-        return counts * np.log(counts)
+        return np.log(counts, dtype=float) * counts
 
     def _cost(self, parent_count: int, parameters: Floats | float) -> Floats | float:
         return parameters * math.log(self.rows) / 2

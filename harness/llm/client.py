@@ -63,7 +63,7 @@ class Client:
     def fetch(self, identity: Identity, on_lost_reply: Callable[[], None]) -> Interaction:
         """`on_lost_reply` is called before retrying a request that may have been billed."""
         faults = 0
-        tried_fields = set()
+        tried_fields: set[str] = set()
         while True:
             if self._stop.is_set():
                 raise RunStopped("The run was stopped.")

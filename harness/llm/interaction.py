@@ -84,7 +84,7 @@ class Interaction:
                 return Reply("", refused=True)
             raise CellFailed(
                 "A prompt is too long for the model's context; serve the model with a longer "
-                "one, remove the refusal with `harness prune --refusals --delete`, and record again."
+                "one, run `harness prune --refusals --delete`, and record again."
             )
         choice = self.completion["choices"][0]
         content = choice["message"].get("content") or ""

@@ -68,7 +68,7 @@ def add_recording(
     # Recorders of different benchmarks share this file.
     with FileLock(folder / ".model.lock"):
         fresh = {"format": FORMAT, "model": model, "overrides": overrides, "recordings": []}
-        manifest = read_manifest(folder) or fresh
+        manifest: dict[str, Any] = read_manifest(folder) or fresh
         entry = entry | ({"note": note} if note else {})
         if entry not in manifest["recordings"]:
             manifest["recordings"].append(entry)

@@ -50,7 +50,7 @@ class ModelStore:
         self.manifest = next(filter(None, map(read_manifest, self.folders)), None)
         self.overrides = choose_overrides(self.manifest, live)
         self.budget = Budget(model, live or LiveSettings())
-        self._endpoint = live and resolve_endpoint(live.base_url, live.api_key_env)
+        self._endpoint = resolve_endpoint(live.base_url, live.api_key_env) if live else None
         self._dispatcher = Dispatcher(live.concurrency if live else 0)
         self._client: Client | None = None
         self._shelves: dict[str, Shelf] = {}

@@ -10,8 +10,8 @@ from harness.metrics.structure import score_graph
 
 def score(graph: Any, reference: Any) -> dict[str, Any]:
     """Each is a `Graph`, a networkx graph or a file. The reference may be a benchmark too."""
-    if isinstance(reference, str | Path) and not Path(reference).is_file():
-        if Path(reference).is_dir() or str(reference) in list_benchmarks():
-            reference = load_benchmark(reference).graph
+    named = isinstance(reference, str | Path) and not Path(reference).is_file()
+    if named and (Path(reference).is_dir() or str(reference) in list_benchmarks()):
+        reference = load_benchmark(reference).graph
     true = as_graph(reference)
     return score_graph(as_graph(graph, true.nodes), true)

@@ -147,7 +147,8 @@ class Claims:
             }
             holds &= wanted.items() <= facts.items()
             found = (
-                f"{'recovers' if audit['path_recovered'] else 'misses'} it, paths {audit['path_count']}, "
+                f"{'recovers' if audit['path_recovered'] else 'misses'} it, "
+                f"paths {audit['path_count']}, "
                 f"effect {shown(audit['total_effect'])}, mass {shown(audit['path_mass'])}"
             )
             words.append(f"{method}: {found if audit['path_count'] else 'no path'}")

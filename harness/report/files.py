@@ -52,7 +52,7 @@ def leaderboard_markdown(results: Results) -> str:
 
 def table_files(results: Results) -> dict[str, str]:
     """The content of each file, by its path in a results folder."""
-    files = {}
+    files: dict[str, str] = {}
     for model, tables in tables_by_model(results).items():
         for table in tables:
             stem = f"tables/{safe_name(model or 'no-model')}/{safe_name(table.name)}"

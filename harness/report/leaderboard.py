@@ -101,7 +101,7 @@ def _agreement(board: Board) -> str:
     )
     return (
         f"Without the floors, the two rankings agree at a Kendall's tau of {shown(overall, 2)}. On "
-        f"a single sample, F1 and the F1 on the audited paths agree at {shown(within, 2)} on average."
+        f"the average sample, F1 and the F1 on the audited paths agree at {shown(within, 2)}."
     )
 
 

@@ -83,7 +83,7 @@ def _sample_sizes(results: Results, model: str | None) -> Table:
             ]
             rows.append([method, label, shown(len(repeats)), *cells])
     headers = ["Method", "Measure", "Repeats", *(f"n={n:,}" for n in sizes)]
-    note = "Means over the benchmarks, with 95% intervals. got-cd reads no data, so rows cannot help it."
+    note = "Means over the benchmarks, with 95% intervals. got-cd reads no data."
     return Table("sample-size", "False zeros as the sample grows", headers, rows, [note])
 
 
@@ -108,5 +108,5 @@ def _anonymous(results: Results, model: str | None) -> Table:
                 means = map(with_interval, (before, scores, gaps))
                 rows.append([method, title_of(results, benchmark), shown(len(scores)), *means])
     headers = ["Method", "Benchmark", "Repeats", "F1 with names", "F1 with codes", "Change"]
-    note = f"Descriptions are kept. The figures with names are the leaderboard suite's. Model: {model}."
+    note = f"Descriptions are kept. Names: the leaderboard suite's cells. Model: {model}."
     return Table("anonymous", "Names replaced by codes", headers, rows, [note])

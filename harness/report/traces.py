@@ -50,7 +50,8 @@ def _lines(step: Mapping[str, Any]) -> Iterator[str]:
     yield f"{step['step']}{where}" + (f": {step['note']}" if step.get("note") else "")
     for index, candidate in enumerate(step.get("candidates", ())):
         kept = ", kept" if index in step.get("kept", ()) else ""
-        yield f"  candidate {index + 1} (score {candidate['score']:g}{kept}): {_edges(candidate['edges'])}"
+        label = f"candidate {index + 1} (score {candidate['score']:g}{kept})"
+        yield f"  {label}: {_edges(candidate['edges'])}"
     if step.get("added"):
         yield f"  added: {_edges(step['added'])}"
     reasons: dict[str, list[Any]] = {}

@@ -123,7 +123,7 @@ class _Probes:
         self._hits, self._expected_hits = self._hits + hits, self._expected_hits + expected
         if _chance(hits, expected) < _TOO_LUCKY or (hits == len(secret) == len(guesses)):
             self.faults["shuffled-names"].append(
-                f"On {name} it still returns {hits} reference edges that the evidence does not hold."
+                f"On {name} it returns {hits} reference edges that the evidence does not hold."
             )
 
     def _solve(self, name: str, problem: Problem, truth: Graph) -> Graph:

@@ -35,7 +35,8 @@ def load_results(*folders: str | Path, submissions: Iterable[Path] = ()) -> Resu
 
     Where two folders hold one cell, the later one counts.
     """
-    results, records = Results(), {}
+    results = Results()
+    records: dict[tuple[str, Cell], Record] = {}
     for root in map(Path, folders or [shipped("results")]):
         if not root.is_dir():
             raise InputError(

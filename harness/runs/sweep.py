@@ -104,8 +104,8 @@ def run(
             stack.enter_context(store)
             if not live:
                 require_recordings(store, cassettes)
-            for benchmark in asking:
-                store.shelf(benchmark)  # Meet any other recorder before money is spent.
+            for name in asking:
+                store.shelf(name)  # Meet any other recorder before money is spent.
             if live and progress:
                 state.expected_calls = estimate_jobs(planned, model, live, cassettes).calls
         if scheduler:

@@ -103,4 +103,4 @@ def _compare(runs: Sequence[Run], stored: Results) -> Iterator[str]:
     computed = {(record["suite"], Cell.of(record)) for each in runs for record in each.records}
     for record in stored.records:
         if (record["suite"], Cell.of(record)) not in computed:
-            yield f"{Cell.of(record)} is stored in the suite {record['suite']}, which has no such cell."
+            yield f"{Cell.of(record)} is stored, but is no cell of the suite {record['suite']}."

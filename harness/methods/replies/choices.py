@@ -5,7 +5,8 @@ from collections.abc import Mapping
 
 _LETTER_PATTERNS = (
     r"<answer>\W*([a-z])\W*</answer>",
-    r"\b(?:answer|option|choice)(?: is)?\W+((?-i:[A-Z])|[a-z]\W*$)(?![\w'’]| [a-z]{3,}(?<!because))",
+    r"\b(?:answer|option|choice)(?: is)?\W+((?-i:[A-Z])|[a-z]\W*$)"
+    r"(?![\w'’]| [a-z]{3,}(?<!because))",
     # A letter that a word follows may be the article, or a variable.
     r"\A\W*([a-z])(?:[.):*\]\"']|[ \t]*$)",
     r"^\W*([a-z])\W*\Z",
