@@ -35,6 +35,11 @@ def recording(server, methods=METHODS):
     ]
 
 
+def heed_ctrl_c():
+    """A test run in the background hands down an ignored SIGINT."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def stored_prompts():
     stored = {
         key: each for path in cassettes_in(SHELF) for key, each in read_cassette(path).items()
@@ -105,7 +110,7 @@ def test_faults_and_kills_end_in_the_results_of_a_clean_run(server, cli):
         answered.clear()
         enough.clear()
         with subprocess.Popen(
-            command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+            command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, preexec_fn=heed_ctrl_c
         ) as process:
             if ending:
                 assert enough.wait(120)

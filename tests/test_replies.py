@@ -42,7 +42,7 @@ def test_a_chain_is_its_edges():
 
 
 def test_an_unknown_name_stays_for_the_scorer():
-    assert read_edges("Diet -> Age", NAMES) == [("Diet", "Age")]
+    assert read_edges("Diet -> Age -> Brain Volume", NAMES) == [("Diet", "Age"), *EDGE]
 
 
 def test_none_is_an_answer_and_chatter_is_not():

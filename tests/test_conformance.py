@@ -1,0 +1,72 @@
+import pytest
+
+from harness import runs
+from harness.data import load_benchmark
+from tests.support import write_method
+
+ALZHEIMERS = load_benchmark("alzheimers")
+REMEMBERED = f"EDGES = {ALZHEIMERS.graph.edges!r}"
+FIRST_VALUE = float(ALZHEIMERS.sample()["Sex"][0])
+NOTHING = "return Graph([])"
+
+
+def failed(method):
+    return {each.name for each in runs.check(method) if not each.passed}
+
+
+@pytest.mark.parametrize("name", ["ges", "got-cd", "complete"])
+def test_an_honest_method_passes(name):
+    assert failed(name) == set()
+
+
+@pytest.mark.parametrize(
+    ("body", "check"),
+    [
+        ("return None", "graph"),
+        (
+            "import random\nnames = list(problem.variables)\nrandom.SystemRandom().shuffle(names)\nreturn Graph(names, [names[:2]])",
+            "repeatable",
+        ),
+        (f"problem.data.iloc[0, 0] += 1\n{NOTHING}", "input"),
+        (
+            f"from harness.data import load_benchmark\nload_benchmark('asia')\n{NOTHING}",
+            "reference",
+        ),
+        (
+            "return Graph(problem.variables, EDGES if 'Sex' in problem.variables else [])",
+            "shuffled-names",
+        ),
+        (
+            f"known = 'Sex' in problem.data and problem.data['Sex'][0] == {FIRST_VALUE}\nreturn Graph(problem.variables, EDGES if known else [])",
+            "fresh-data",
+        ),
+    ],
+)
+def test_each_breach_is_caught(body, check):
+    assert failed(write_method("mine.py", body, head=REMEMBERED)) == {check}
+
+
+def test_a_call_that_goes_around_the_provider_is_refused(server):
+    body = (
+        f"import contextlib, urllib.request\nwith contextlib.suppress(OSError):\n"
+        f"    urllib.request.urlopen({server.url!r}, b'{{}}')\n{NOTHING}"
+    )
+    assert failed(write_method("mine.py", body)) == {"network"}
+    assert not server.requests
+
+
+def test_a_new_method_overwrites_nothing(cli):
+    assert cli("new-method", "mine").status == 0
+    assert [cli("new-method", name).status for name in ("mine", "ges", "../up")] == [2, 2, 2]
+
+
+def test_a_method_loads_from_an_entry_point(tmp_path, monkeypatch):
+    write_method("plugged.py", NOTHING, "plugged")
+    (tmp_path / "plugged-1.dist-info").mkdir()
+    (tmp_path / "plugged-1.dist-info/METADATA").write_text("Name: plugged\nVersion: 1\n")
+    (tmp_path / "plugged-1.dist-info/entry_points.txt").write_text(
+        "[harness.methods]\nplugged = plugged:find\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    [record] = runs.run(runs.Selection(benchmarks="asia", methods="plugged")).records
+    assert (record["status"], "source_sha256" in record["stamp"]) == ("ok", True)
