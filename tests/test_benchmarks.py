@@ -59,3 +59,16 @@ def test_a_faulty_folder_is_refused_with_the_place(file, addition, message):
         stream.write(addition)
     with pytest.raises(InputError, match=message):
         load_benchmark("own")
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("name", ["asia", "child"])
+def test_the_locked_sample_is_pgmpys_at_seed_0(name):
+    benchmark = load_benchmark(name)
+    from pgmpy.readwrite import BIFReader  # Slow to import, so not at the top.
+    from pgmpy.sampling import BayesianModelSampling
+
+    network = BIFReader(str(benchmark.folder / "model.bif")).get_model()
+    drawn = BayesianModelSampling(network).forward_sample(100, seed=0, show_progress=False)
+    for column, codes in benchmark.sample().items():
+        assert [benchmark.levels[column][code] for code in codes] == drawn[column].tolist()
