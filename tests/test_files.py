@@ -20,6 +20,7 @@ SAVED = {
     "pipes": CLEAN.replace(",", "|").encode(),
     "title and gaps": f"Survey 2024,,\n,,\n{CLEAN},,\n\n".encode(),
     "spaces": CLEAN.replace(",", ", ").encode(),
+    "typed unevenly": CLEAN.replace("-0.5,a", "-０．５,Ａ.").encode(),
     "separator line": f"sep=;\n{CLEAN.replace(',', ';')}".encode(),
 }
 

@@ -170,6 +170,9 @@ class Findings:
         change = roles.outcome
         if roles.outcome in levels:
             change = f"the chance that {roles.outcome} is {levels[roles.outcome][1]}"
+        if len(levels.get(roles.protected, ())) == 2:
+            [pair] = self._contrasts
+            return f"{change} where {roles.protected} is {pair.group}, less that where it is {pair.versus}"
         if roles.protected in levels:
             return f"the difference in {change} between groups of {roles.protected}"
         return f"the change in {change} for one unit more of {roles.protected}"

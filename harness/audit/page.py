@@ -20,7 +20,7 @@ MEANINGS = {
     ),
     "effect-found": (
         "There is an effect",
-        "The data show it, and the graph shows a way it can travel.",
+        "It is too clear to be chance.",
     ),
     "inconclusive": ("The data do not settle it", "This is not a finding of fairness."),
 }
@@ -71,7 +71,7 @@ def _bars(report: Report) -> dict[str, Any]:
     sizes = [abs(value) for effect in effects for value in effect["standardised"].values()]
     reach = 1.1 * max([1.5 * report["tolerance"], *sizes])
     bars = [
-        {"name": effect_name(effect), "supported": effect["supported"]}
+        {"name": effect_name(effect, report), "supported": effect["supported"]}
         | {key: round(50 + 50 * value / reach, 2) for key, value in effect["standardised"].items()}
         for effect in effects
     ]

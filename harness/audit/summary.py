@@ -52,13 +52,14 @@ def shown_effects(report: Report) -> list[Report]:
     return [effect for effect in effects if id(effect) not in hidden]
 
 
-def effect_name(effect: Report) -> str:
+def effect_name(effect: Report, report: Report) -> str:
     name = f"through {effect['via']}" if effect["via"] else effect["kind"]
-    return name + _between(effect)
+    return name + _between(effect, report)
 
 
-def _between(entry: Report) -> str:
-    return "" if entry["group"] is None else f" ({entry['group']} against {entry['versus']})"
+def _between(entry: Report, report: Report) -> str:
+    """A lone pair of groups is named once, in the report's `units`."""
+    return f" ({entry['group']} against {entry['versus']})" if report["groups"][1:] else ""
 
 
 def _interval(entry: Report | None, key: str = "estimate") -> list[str]:
@@ -84,7 +85,7 @@ def _evidence(report: Report) -> Section:
         )
     rows = [
         [
-            effect_name(effect),
+            effect_name(effect, report),
             *_interval(effect),
             f"{effect['standardised']['estimate']:+.2f}",
             "yes" if effect["supported"] else "no",
@@ -115,7 +116,7 @@ def _paths(report: Report) -> Iterator[Section]:
             rows += [
                 [name, *_interval(group[key])] + [""] * bool(shares) for name, key in sums.items()
             ]
-        title = "What the graph says" + (_between(group) if count else "")
+        title = "What the graph says" + (_between(group, report) if count else "")
         yield Section(title, notes, ["Path", *_INTERVAL] + ["Survives"] * bool(shares), rows)
 
 
@@ -136,7 +137,7 @@ def _legitimate(report: Report) -> Iterator[Section]:
     if report["legitimate"]:
         sources = {"by_data": "the data", "by_graph": "the graph"}
         rows = [
-            [part + _between(group), source, *_interval(group["legitimate"][key][part])]
+            [part + _between(group, report), source, *_interval(group["legitimate"][key][part])]
             for group in report["groups"]
             for key, source in sources.items()
             if group["legitimate"][key]

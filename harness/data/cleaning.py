@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -158,9 +159,14 @@ def _encoded(
     texts = [str(text) for text in found]
     spelling: dict[str, str] = {}
     for index in np.argsort(-np.bincount(codes), kind="stable"):
-        usual = spelling.setdefault(texts[index].casefold(), texts[index])
+        usual = spelling.setdefault(_category_key(texts[index]), texts[index])
         if usual != texts[index]:
             notes.append(f"In {name}, {texts[index]!r} was read as {usual!r}.")
     keys = sorted(spelling)
-    recoded = np.array([keys.index(text.casefold()) for text in texts])[codes]
+    recoded = np.array([keys.index(_category_key(text)) for text in texts])[codes]
     return recoded, tuple(spelling[key] for key in keys)
+
+
+def _category_key(text: str) -> str:
+    """`Male`, `male.` and `Ｍａｌｅ` are one category. `A-` and `A+` are two."""
+    return unicodedata.normalize("NFKC", text).casefold().removesuffix(".")

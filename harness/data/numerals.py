@@ -13,6 +13,7 @@ MISSING_NUMBER = MISSING | {"none", "missing", "unknown", "n.a.", "nd", ".."}
 """Among words, these could be categories."""
 
 _DECORATION = re.compile(r"[$€£¥₹%'’]|(?<!\d) | (?!\d{3}(?!\d))|(?<=\d) (?=\d{3})")
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _PATTERNS = {
     point: re.compile(
         rf"[+-]?(((\d+|[1-9]\d{{0,2}}(\{group}\d{{2,3}})*\{group}\d{{3}})(\{point}\d*)?"
@@ -24,6 +25,7 @@ _PATTERNS = {
 
 def parse_number(text: str, point: str = ".") -> float | None:
     """The number in a tidied cell whose decimal mark is `point`, if it holds one."""
+    text = text if text.isascii() else text.translate(_FULL_WIDTH)
     text = _DECORATION.sub("", text.lower().replace("−", "-").replace("∞", "inf"))
     if text.startswith("(") and text.endswith(")"):
         text = "-" + text[1:-1]
