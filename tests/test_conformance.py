@@ -24,7 +24,8 @@ def test_an_honest_method_passes(name):
     [
         ("return None", "graph"),
         (
-            "import random\nnames = list(problem.variables)\nrandom.SystemRandom().shuffle(names)\nreturn Graph(names, [names[:2]])",
+            "import random\nnames = list(problem.variables)\n"
+            "random.SystemRandom().shuffle(names)\nreturn Graph(names, [names[:2]])",
             "repeatable",
         ),
         (f"problem.data.iloc[0, 0] += 1\n{NOTHING}", "input"),
@@ -37,7 +38,8 @@ def test_an_honest_method_passes(name):
             "shuffled-names",
         ),
         (
-            f"known = 'Sex' in problem.data and problem.data['Sex'][0] == {FIRST_VALUE}\nreturn Graph(problem.variables, EDGES if known else [])",
+            f"known = 'Sex' in problem.data and problem.data['Sex'][0] == {FIRST_VALUE}\n"
+            "return Graph(problem.variables, EDGES if known else [])",
             "fresh-data",
         ),
     ],

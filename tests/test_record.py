@@ -222,3 +222,12 @@ def test_a_new_reply_reruns_a_finished_cell(server):
     assert json.loads(next(Path("out/records").rglob("*.json")).read_text())[0]["edges"] == [
         ["smoke", "lung"]
     ]
+
+
+def test_discover_says_when_snapshots_are_mixed(server, cli):
+    load_benchmark("asia").sample().to_csv("own.csv", index=False)
+    server.script(completion("smoke -> lung", model="an-older-snapshot"))
+    done = cli(
+        "discover", "own.csv", "--method", "got-cd", "--model", MODEL, "--base-url", server.url
+    )
+    assert "several snapshots: an-older-snapshot" in done.err

@@ -172,7 +172,8 @@ class Findings:
             change = f"the chance that {roles.outcome} is {levels[roles.outcome][1]}"
         if len(levels.get(roles.protected, ())) == 2:
             [pair] = self._contrasts
-            return f"{change} where {roles.protected} is {pair.group}, less that where it is {pair.versus}"
+            other = f"less that where it is {pair.versus}"
+            return f"{change} where {roles.protected} is {pair.group}, {other}"
         if roles.protected in levels:
             return f"the difference in {change} between groups of {roles.protected}"
         return f"the change in {change} for one unit more of {roles.protected}"

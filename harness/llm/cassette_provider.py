@@ -63,7 +63,6 @@ class CassetteProvider(Provider):
         }
 
     def cautions(self) -> list[str]:
-        """What a reader of this cell's record should know about its replies."""
         cautions = []
         if len(snapshots := self.provenance()["snapshots"]) > 1:
             cautions.append(f"The replies come from several snapshots: {', '.join(snapshots)}.")

@@ -76,6 +76,10 @@ class Provider(ABC):
         """Fetch the replies to independent calls, in their order. A subclass may overlap them."""
         return [self.complete(call) for call in calls]
 
+    def cautions(self) -> list[str]:
+        """What a reader of the method's answer should know about the replies behind it."""
+        return []
+
     def ask(
         self,
         prompt: str,

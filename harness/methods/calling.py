@@ -31,7 +31,7 @@ def call_method(method: Method, problem: Problem, provider: Provider | None) -> 
         raise CellFailed(f"{method.name} raised {type(error).__name__}: {error}") from error
     if not isinstance(graph, Graph) or not set(graph.nodes) <= set(problem.variables):
         raise CellFailed(f"{method.name} must return Graph(problem.variables, edges).")
-    notes = [*graph.warnings, *(provider.warnings if provider else ())]
+    notes = [*graph.warnings, *(provider.warnings + provider.cautions() if provider else ())]
     if provider and (failed := provider.usage.failed_replies):
         if not provider.usable_replies:
             raise CellFailed("None of the model's replies could be used; try another --model.")

@@ -76,4 +76,3 @@ def open_model(
     again = "the same command without --offline"
     with store, store.provider(f"data-{table}", f"{cell}.r{seed}", seed, again) as provider:
         yield provider
-        provider.warnings += [*provider.cautions(), *store.warnings]
