@@ -20,7 +20,7 @@ from harness.methods.traversal import CAUSES_QUESTION, EFFECTS_QUESTION
 
 # An audit assumes that nothing causes S and that Y causes nothing. Here the data can overrule it.
 AGAINST_A_CAUSE_OF_S, AGAINST_AN_EFFECT_OF_Y = -6.0, -3.0
-CONNECTED = 0.6
+CONNECTED = 0.75
 """How sure the evidence must be of some path before the graph shows any."""
 SETTLED, RULED_OUT = 0.9, 0.1
 LIKELY_IN_THE_REGION = 0.3
