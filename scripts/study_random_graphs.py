@@ -20,21 +20,46 @@ from harness.metrics import score_graph
 from harness.runs.expert import SimulatedExpert
 
 ROWS = 100
-KINDS = {"linear, 11 edges": 11, "linear, 20 edges": 20, "discrete, 13 edges": 13}
+# Variables and edges.
+KINDS = {
+    "linear, sparse": (11, 11),
+    "linear, dense": (11, 20),
+    "linear, deep": (11, 21),
+    "discrete": (11, 13),
+    "discrete, rare states": (8, 9),
+}
+REACH = 3
+
+
+def structure(kind: str, seed: int) -> Graph:
+    """In a deep graph an edge reaches at most three places along the causal order."""
+    dag = random_dag(*KINDS[kind], seed)
+    if "deep" not in kind:
+        return dag
+    stream = np.random.RandomState(seed)
+    order = stream.permutation(dag.nodes).tolist()
+    near = [(a, b) for place, a in enumerate(order) for b in order[place + 1 :][:REACH]]
+    return Graph(dag.nodes, [near[i] for i in stream.permutation(len(near))[: len(dag.edges)]])
 
 
 def system(kind: str, seed: int, path: list[str] | None = None) -> tuple[Graph, Problem]:
-    truth = random_dag(11, KINDS[kind], seed)
+    truth = structure(kind, seed)
     roles = {"protected": path[0], "outcome": path[-1]} if path else {}
     if kind.startswith("linear"):
-        data = sample_linear(truth, random_weights(truth, seed, low=0.3), ROWS, seed)
+        # Positive weights pile up along a deep graph, until neighbours are nearly collinear.
+        deep = "deep" in kind
+        weights = random_weights(truth, seed, low=0.5 if deep else 0.3, signed=not deep)
+        data = sample_linear(truth, weights, ROWS, seed)
         return truth, Problem((data - data.mean()) / data.std(), seed=seed, **roles)
     stream = np.random.RandomState(seed)
-    states = {node: stream.choice([2, 2, 3, 4]) for node in truth.nodes}
+    rare = "rare" in kind
+    states = {node: 2 if rare else stream.choice([2, 2, 3, 4]) for node in truth.nodes}
     tables = {}
     for node in truth.nodes:
         shape = [states[parent] for parent in truth.parents(node)]
-        chances = stream.dirichlet(np.full(states[node], 0.6), shape or None)
+        chances = stream.dirichlet(
+            [1.5, 0.4] if rare else np.full(states[node], 0.6), shape or None
+        )
         tables[node] = ProbabilityTable(("",) * states[node], truth.parents(node), chances)
     data = sample_tables(truth, tables, ROWS, seed)
     return truth, Problem(data, seed=seed, discrete=frozenset(truth.nodes), **roles)
@@ -48,7 +73,7 @@ def solve(name: str, truth: Graph, problem: Problem, accuracy: float) -> Graph:
 def audits(kind: str, first: int, connected: bool) -> Iterator[tuple[int, list[str]]]:
     """Seeds, each with a root S and a sink Y: a shortest indirect path, or the unjoined pair."""
     for seed in count(first):
-        dag = random_dag(11, KINDS[kind], seed).to_networkx()
+        dag = structure(kind, seed).to_networkx()
         roots = [node for node in dag if not dag.in_degree(node) and dag.out_degree(node)]
         sinks = [node for node in dag if dag.in_degree(node) and not dag.out_degree(node)]
         for root, sink in ((root, sink) for root in roots for sink in sinks):
@@ -58,7 +83,7 @@ def audits(kind: str, first: int, connected: bool) -> Iterator[tuple[int, list[s
                 break
 
 
-def main(systems: int = 100, first: int = 1000) -> None:
+def main(systems: int = 50, first: int = 1000) -> None:
     seeds, rows = range(first, first + systems), []
     for kind in KINDS:
         for accuracy in (0.25, 0.75):
@@ -71,7 +96,8 @@ def main(systems: int = 100, first: int = 1000) -> None:
     headers = ["Systems", "Simulated accuracy", "ges", "got-cd", "got-cd-guided"]
     print(tabulate(rows, headers, "github", floatfmt=".2f"), end="\n\n", flush=True)
     rows = []
-    for kind in KINDS:
+    # Nearly every root of a deep graph reaches every sink, so it has no unjoined pairs to offer.
+    for kind in (kind for kind in KINDS if "deep" not in kind):
         for name in ("got-cd", "got-cd-guided", "got-cd-fair"):
             shares = []
             for connected in (True, False):

@@ -4,11 +4,13 @@ from itertools import permutations, product
 import networkx as nx
 import numpy as np
 import pytest
+from scipy.special import multigammaln
 
 from harness import Graph, Problem
 from harness.data import random_dag, random_weights, sample_linear
 from harness.errors import InputError
 from harness.learning.orders import Families, Posterior
+from harness.learning.scores import GaussianEvidence
 from harness.methods import load_method
 from harness.metrics import score_graph
 from harness.runs.expert import SimulatedExpert
@@ -42,6 +44,26 @@ def test_sampled_edge_chances_match_enumeration():
                 exact[edge] += weight
     posterior = Posterior(Families(parents, fit, 2), np.zeros((3, 3)), seed=0)
     assert posterior.edges() == pytest.approx(exact / total, abs=0.06)
+
+
+def test_gaussian_evidence_matches_the_wishart_integral():
+    values = PROBLEM.data.to_numpy()
+    freedom, score = len(values) - 1, GaussianEvidence(values)
+    scale = np.corrcoef(values.T) * freedom + np.eye(8)
+
+    def evidence(columns):
+        size, determinant = len(columns), np.linalg.slogdet(scale[np.ix_(columns, columns)])[1]
+        before, after = (3 + size) / 2, (3 + size + freedom) / 2
+        return multigammaln(after, size) - multigammaln(before, size) - after * determinant
+
+    assert score.local(0, [2, 5]) == pytest.approx(evidence([0, 2, 5]) - evidence([2, 5]))
+    gain = score.local(0, [2, 4, 5]) - score.local(0, [2, 5])
+    assert score.gains(0, (2, 5))[4] == pytest.approx(gain)
+
+
+def test_the_data_speak_against_a_faint_edge_only_so_far():
+    [fits] = Families([[1, 2]], lambda _, chosen: -50.0 * len(chosen), 2, faint=0.25).fits
+    assert np.exp(fits) == pytest.approx([1, 0.25, 0.25, 0.0625])
 
 
 def test_it_gives_a_dag_with_a_confidence_for_each_edge():

@@ -18,8 +18,11 @@ from harness.learning.scores import Score
 
 POSSIBLE_PARENTS = 10
 ROUNDS = 4
-# What is believed of a voted pair before the data: as voted, reversed, not joined.
-IMAGINED_PAIRS = (2.0, 0.5, 1.0)
+# The first round trusts the votes. From a doubting start, a graph that fits as well with its
+# arrows turned can win, and then seems to prove the adviser wrong.
+_FIRST_AS_VOTED, _FIRST_REVERSED = 0.85, 0.04
+_IMAGINED_VOTED_PAIRS, _IMAGINED_JOINED = 3.5, 2.5
+_IMAGINED_DIRECTIONS = 20
 _EDGES_A_VARIABLE = 1.0
 _IMAGINED_SILENT_PAIRS = 10
 # A vote makes a parent possible as if it brought this much log-likelihood.
@@ -43,6 +46,7 @@ class Data:
     columns: Sequence[int | None]
     """Each variable's column in the score."""
     most_parents: int
+    faint: float
 
     def fit(self, child: int, parents: Sequence[int]) -> float:
         column = self.columns[child]
@@ -75,10 +79,11 @@ def weigh(
     """`votes[i, j]` is the share of the votes for i → j; `leaning` adds to its log-weight."""
     size = len(votes)
     parents = [_possible_parents(data, votes, child) for child in range(size)]
-    families = Families(parents, data.fit, data.most_parents)
-    # Votes that agree count for more than their number, and opposite votes cancel.
-    support = np.maximum(votes**2 - votes.T**2, 0)
-    trust = _trust(np.zeros_like(votes), np.zeros_like(votes), counted=False)
+    families = Families(parents, data.fit, data.most_parents, data.faint)
+    # A majority counts nearly in full and a minority hardly at all. Opposite votes cancel.
+    belief = votes**3 / (votes**3 + (1 - votes) ** 3)
+    support = np.maximum(belief - belief.T, 0)
+    trust = Trust(_FIRST_AS_VOTED, _FIRST_REVERSED, _usual_density(size))
     for _ in range(ROUNDS):
         prior = _prior(trust, support) + (0 if leaning is None else leaning)
         posterior, used = Posterior(families, prior, seed), trust
@@ -94,16 +99,23 @@ def _possible_parents(data: Data, votes: Floats, child: int) -> list[int]:
     return sorted([each for each in ranked if each != child][:POSSIBLE_PARENTS])
 
 
-def _trust(edges: Floats, support: Floats, counted: bool = True) -> Trust:
-    size = len(edges)
-    pairs = support.sum() + sum(IMAGINED_PAIRS)
-    silence = (1 - support - support.T) * ~np.eye(size, dtype=bool) * counted
-    usual = min(_EDGES_A_VARIABLE / max(size - 1, 1), 0.25)
-    joined = (edges * silence).sum() + usual * _IMAGINED_SILENT_PAIRS
+def _usual_density(size: int) -> float:
+    return min(_EDGES_A_VARIABLE / max(size - 1, 1), 0.25)
+
+
+def _trust(edges: Floats, support: Floats) -> Trust:
+    as_voted, reversed_ = float((edges * support).sum()), float((edges.T * support).sum())
+    joined = (as_voted + reversed_ + _IMAGINED_JOINED) / (support.sum() + _IMAGINED_VOTED_PAIRS)
+    # Data show which pairs are joined more surely than which way. So an adviser who is right
+    # about the first is presumed right about the second, until many reversals say otherwise.
+    presumed = _IMAGINED_DIRECTIONS * min(1 - joined, 0.5)
+    backwards = (reversed_ + presumed) / (as_voted + reversed_ + _IMAGINED_DIRECTIONS)
+    silence = (1 - support - support.T) * ~np.eye(len(edges), dtype=bool)
+    unvoted = (edges * silence).sum() + _usual_density(len(edges)) * _IMAGINED_SILENT_PAIRS
     return Trust(
-        float(((edges * support).sum() + IMAGINED_PAIRS[0]) / pairs),
-        float(((edges.T * support).sum() + IMAGINED_PAIRS[1]) / pairs),
-        float(joined / (silence.sum() / 2 + _IMAGINED_SILENT_PAIRS)),
+        float(joined * (1 - backwards)),
+        float(joined * backwards),
+        float(unvoted / (silence.sum() / 2 + _IMAGINED_SILENT_PAIRS)),
     )
 
 

@@ -21,13 +21,18 @@ _IMPOSSIBLE = -1e30
 
 
 class Families:
-    """The fit of each variable under every subset of its possible parents. Bit i is parent i."""
+    """The fit of each variable under every subset of its possible parents. Bit i is parent i.
+
+    `faint` is the chance that an edge is too weak to show in the data. The data can then speak
+    against an edge only so far, and an edge that is well attested otherwise can stand.
+    """
 
     def __init__(
         self,
         parents: Sequence[Sequence[int]],
         fit: Callable[[int, list[int]], float],
         most_parents: int,
+        faint: float = 0.0,
     ) -> None:
         self.parents = [list(each) for each in parents]
         self.members = [_members(len(each)) for each in parents]
@@ -40,6 +45,8 @@ class Families:
             )
             for child, each in enumerate(self.parents)
         ]
+        if faint:
+            self.fits = [_subset_sums(f, math.log(faint), math.log1p(-faint)) for f in self.fits]
 
 
 class Posterior:
@@ -124,10 +131,13 @@ def _members(count: int) -> Floats:
     return (np.arange(1 << count)[:, None] >> np.arange(count) & 1).astype(float)
 
 
-def _subset_sums(weights: Floats) -> Floats:
-    """For each set, the log of the summed weights of its subsets."""
+def _subset_sums(weights: Floats, left_out: float = 0.0, kept: float = 0.0) -> Floats:
+    """For each set, the log of the summed weights of its subsets.
+
+    A subset's log-weight gains `kept` for each member that it has, and `left_out` for each other.
+    """
     sums = weights.copy()
     for bit in range(len(sums).bit_length() - 1):
         halves = sums.reshape(-1, 2, 1 << bit)
-        halves[:, 1] = np.logaddexp(halves[:, 0], halves[:, 1])
+        halves[:, 1] = np.logaddexp(halves[:, 0] + left_out, halves[:, 1] + kept)
     return sums

@@ -50,25 +50,20 @@ class Score(ABC):
     def _local(self, child: int, parents: tuple[int, ...]) -> float: ...
 
 
-class GaussianBic(Score):
-    """BIC of a linear-Gaussian model, on standardised columns so that units do not matter."""
+class _GaussianScore(Score):
+    """Columns are standardised, so that units do not matter. `ridge` adds to each variance."""
 
-    def __init__(self, data: Floats) -> None:
+    def __init__(self, data: Floats, ridge: float = 0.0) -> None:
         super().__init__(data)
-        self._correlation = correlation(data)
-        self._penalty = math.log(self.rows) / 2
+        self._correlation = correlation(data) + ridge * np.eye(self.size)
         self._factors: dict[tuple[int, ...], tuple[Floats, Floats]]
-        self._factors = {(): (np.empty((0, self.size)), np.ones(self.size))}
+        self._factors = {(): (np.empty((0, self.size)), np.full(self.size, 1 + ridge))}
 
-    def gains(self, child: int, parents: tuple[int, ...]) -> Floats:
+    def _variances_with_each(self, child: int, parents: tuple[int, ...]) -> Floats:
+        """What is left of the child's variance, given `parents` and each other variable in turn."""
         loadings, variances = self._factor(parents)
         covariances = self._correlation[child] - loadings[:, child] @ loadings
-        left = np.maximum(variances[child] - covariances * covariances / variances, NO_VARIANCE)
-        return np.log(variances[child] / left) * (self.rows / 2) - self._penalty
-
-    def _local(self, child: int, parents: tuple[int, ...]) -> float:
-        variance = self._factor(parents)[1][child]
-        return -self.rows / 2 * (1 + math.log(variance)) - self._penalty * (len(parents) + 1)
+        return np.maximum(variances[child] - covariances * covariances / variances, NO_VARIANCE)
 
     def _factor(self, given: tuple[int, ...]) -> tuple[Floats, Floats]:
         """The Cholesky rows of `given`, and every variable's variance once they are known."""
@@ -84,6 +79,59 @@ class GaussianBic(Score):
                 self._factors = {(): self._factors[()]}
             self._factors[given] = loadings, variances
         return self._factors[given]
+
+
+class GaussianBic(_GaussianScore):
+    """BIC of a linear-Gaussian model."""
+
+    def __init__(self, data: Floats) -> None:
+        super().__init__(data)
+        self._penalty = math.log(self.rows) / 2
+
+    def gains(self, child: int, parents: tuple[int, ...]) -> Floats:
+        shrinkage = self._factor(parents)[1][child] / self._variances_with_each(child, parents)
+        return np.log(shrinkage) * (self.rows / 2) - self._penalty
+
+    def _local(self, child: int, parents: tuple[int, ...]) -> float:
+        variance = self._factor(parents)[1][child]
+        return -self.rows / 2 * (1 + math.log(variance)) - self._penalty * (len(parents) + 1)
+
+
+class GaussianEvidence(_GaussianScore):
+    """The BGe marginal likelihood (Geiger and Heckerman, 2002), with a unit prior scale matrix.
+
+    BIC charges every parent alike. This charges less for one that the other parents nearly
+    determine, as the data then say little about its weight.
+    """
+
+    _PRIOR_FREEDOM = 3
+
+    def __init__(self, data: Floats) -> None:
+        self._freedom = len(data) - 1
+        super().__init__(data, ridge=1 / self._freedom)
+
+    def gains(self, child: int, parents: tuple[int, ...]) -> Floats:
+        spread = self._log_spread(parents) + np.log(self._factor(parents)[1] * self._freedom)
+        constant, slope = self._coefficients(len(parents) + 1)
+        left = np.log(self._variances_with_each(child, parents) * self._freedom)
+        return constant - slope * left - spread / 2 - self.local(child, parents)
+
+    def _local(self, child: int, parents: tuple[int, ...]) -> float:
+        constant, slope = self._coefficients(len(parents))
+        left = math.log(self._factor(parents)[1][child] * self._freedom)
+        return constant - slope * left - self._log_spread(parents) / 2
+
+    def _coefficients(self, parent_count: int) -> tuple[float, float]:
+        before = (self._PRIOR_FREEDOM + parent_count + 1) / 2
+        after = before + self._freedom / 2
+        return math.lgamma(after) - math.lgamma(before), after
+
+    def _log_spread(self, given: tuple[int, ...]) -> float:
+        """The log-determinant of these variables' posterior scale matrix."""
+        return sum(
+            math.log(self._factor(given[:index])[1][variable] * self._freedom)
+            for index, variable in enumerate(given)
+        )
 
 
 _MOST_CACHED_VALUES = 1_000_000

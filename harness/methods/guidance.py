@@ -11,7 +11,7 @@ from harness.graph import Edge, Graph, GrowingDag, acyclic_subset
 from harness.learning.advice import Data, weigh
 from harness.learning.arrays import Floats
 from harness.learning.orders import Posterior
-from harness.learning.scores import DirichletEvidence, GaussianBic, Score
+from harness.learning.scores import DirichletEvidence, GaussianEvidence, Score
 from harness.llm.provider import Provider
 from harness.methods.columns import usable_columns
 from harness.methods.got_cd import joined_trace
@@ -23,6 +23,8 @@ from harness.methods.whole_graph import whole_graph_tasks
 LIKELY = 0.4
 IMAGINED_ROWS = 8.0
 _MOST_PARENTS, _MOST_DISCRETE_PARENTS = 8, 4
+# An edge between rare states often leaves no trace in a small sample.
+_FAINT_DISCRETE_EDGES = 0.25
 
 
 class Guidance:
@@ -43,11 +45,14 @@ class Guidance:
         score: Score | None = None
         if len(usable) > 1:
             discrete = columns.discrete
-            score = DirichletEvidence(values, IMAGINED_ROWS) if discrete else GaussianBic(values)
+            score = (
+                DirichletEvidence(values, IMAGINED_ROWS) if discrete else GaussianEvidence(values)
+            )
         places = [usable.index(name) if name in usable else None for name in self.names]
-        self._data = Data(
-            score, places, _MOST_DISCRETE_PARENTS if columns.discrete else _MOST_PARENTS
-        )
+        if columns.discrete:
+            self._data = Data(score, places, _MOST_DISCRETE_PARENTS, _FAINT_DISCRETE_EDGES)
+        else:
+            self._data = Data(score, places, _MOST_PARENTS, faint=0.0)
 
     def generate(self, provider: Provider, k: int) -> None:
         """GoT-CD's first step. Each candidate votes, and the best counts twice the worst."""
