@@ -4,11 +4,12 @@ python scripts/benchmark_recording.py
 """
 
 import json
+import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from measuring import HARNESS, measure, seconds
+from measuring import HARNESS, seconds
 from tabulate import tabulate
 
 from harness.llm import Call, ModelStore
@@ -22,15 +23,9 @@ from tests.server import MODEL, Server, completion
 
 def recording(concurrency: int) -> list[float]:
     with Server(latency=0.2) as server, TemporaryDirectory() as folder:
-        settings = [
-            "--concurrency",
-            concurrency,
-            "--cassettes",
-            f"{folder}/c",
-            "--out",
-            f"{folder}/r",
-        ]
-        took, _ = measure(*HARNESS, "record", "--model", MODEL, "--base-url", server.url, *settings)
+        command = [*HARNESS, "record", "--model", MODEL, "--base-url", server.url]
+        command += ["--concurrency", str(concurrency), "--cassettes", "c", "--out", "r"]
+        took = seconds(lambda: subprocess.run(command, cwd=folder, capture_output=True, check=True))
         return [concurrency, len(server.requests), took]
 
 

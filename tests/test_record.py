@@ -4,6 +4,7 @@ import json
 import random
 import signal
 import subprocess
+import sys
 import threading
 from collections import Counter
 from pathlib import Path
@@ -231,3 +232,23 @@ def test_discover_says_when_snapshots_are_mixed(server, cli):
         "discover", "own.csv", "--method", "got-cd", "--model", MODEL, "--base-url", server.url
     )
     assert "several snapshots: an-older-snapshot" in done.err
+
+
+def test_no_thread_races_to_import_what_stores_a_reply(server):
+    script = """
+import sys, threading
+from harness import runs
+from harness.llm import LiveSettings
+
+def watch(event, arguments):
+    if event == "import" and threading.current_thread() is not threading.main_thread():
+        print(arguments[0].partition(".")[0])
+
+sys.addaudithook(watch)
+selection = runs.Selection(methods=["got-cd-fair", "llm-bfs[stats=true]"], benchmarks=["asia"])
+runs.run(selection, model=sys.argv[1], live=LiveSettings(base_url=sys.argv[2]))
+"""
+    command = [sys.executable, "-c", script, MODEL, server.url]
+    late = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    assert server.requests
+    assert not {"vcr", "openai", "scipy", "harness"} & set(late)

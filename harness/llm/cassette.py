@@ -93,9 +93,8 @@ def _read(path: Path) -> bytes | None:
 
 
 def _serialise(interactions: list[Interaction]) -> str:
-    from vcr.request import Request
-    from vcr.serialize import serialize
-    from vcr.serializers import jsonserializer
+    # By its root alone: threads that enter by different submodules can find it half loaded.
+    import vcr
 
     responses = [
         {
@@ -107,11 +106,13 @@ def _serialise(interactions: list[Interaction]) -> str:
     ]
     calls = [each.identity.settings | {"sha256": each.sha256} for each in interactions]
     cassette = {
-        "requests": [Request("POST", each.uri, each.sent, _HEADERS) for each in interactions],
+        "requests": [
+            vcr.request.Request("POST", each.uri, each.sent, _HEADERS) for each in interactions
+        ],
         "responses": responses,
         "metadata": {"format": FORMAT, "calls": calls},
     }
-    return str(serialize(cassette, jsonserializer))
+    return str(vcr.serialize.serialize(cassette, vcr.serializers.jsonserializer))
 
 
 def _parse(content: bytes, path: Path) -> list[Interaction]:

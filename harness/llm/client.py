@@ -38,7 +38,6 @@ class _Response:
 
 class Client:
     def __init__(self, endpoint: Endpoint, settings: LiveSettings, stop: threading.Event) -> None:
-        endpoint.require_key()
         self._endpoint, self._settings, self._stop = endpoint, settings, stop
         # Ollama silently ignores the newer field, so the older one is tried first.
         self._token_field = settings.token_field or TOKEN_FIELDS[0]
@@ -56,12 +55,15 @@ class Client:
                 event_hooks={"request": [self._set_headers]},
             ),
         )
+        # The library imports on first use, which is not safe from many threads at once.
+        self._create = self._openai.chat.completions.with_raw_response.create
 
     def close(self) -> None:
         self._openai.close()
 
     def fetch(self, identity: Identity, on_lost_reply: Callable[[], None]) -> Interaction:
         """`on_lost_reply` is called before retrying a request that may have been billed."""
+        self._endpoint.require_key()
         faults = 0
         tried_fields: set[str] = set()
         while True:
@@ -111,7 +113,7 @@ class Client:
 
     def _send(self, request: dict[str, Any]) -> _Response:
         try:
-            raw = self._openai.chat.completions.with_raw_response.create(**request).http_response
+            raw = self._create(**request).http_response
         except openai.APIStatusError as error:
             raw = error.response
         except openai.APIConnectionError as error:

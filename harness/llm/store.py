@@ -50,13 +50,12 @@ class ModelStore:
         self.manifest = next(filter(None, map(read_manifest, self.folders)), None)
         self.overrides = choose_overrides(self.manifest, live)
         self.budget = Budget(model, live or LiveSettings())
-        self._endpoint = resolve_endpoint(live.base_url, live.api_key_env) if live else None
         self._dispatcher = Dispatcher(live.concurrency if live else 0)
-        self._client: Client | None = None
         self._shelves: dict[str, Shelf] = {}
         self._described: list[dict[str, Any]] = []
         self._lock = threading.RLock()
         self._cleanup = ExitStack()
+        self._client = self._connect(live) if live else None
 
     def __enter__(self) -> Self:
         return self
@@ -97,7 +96,7 @@ class ModelStore:
         return identify(self.model, self.overrides, call, repeat)
 
     def request(
-        self, shelf: Shelf, file: str, identity: Identity, rank: int
+        self, shelf: Shelf, file: str, identity: Identity, rank: float
     ) -> Future[Interaction]:
         """Buy a reply, unless another cell is already waiting for the same one."""
         with shelf.lock:
@@ -107,7 +106,8 @@ class ModelStore:
             return shelf.requested[identity.key]
 
     def _fetch(self, shelf: Shelf, file: str, identity: Identity) -> Interaction:
-        client = self._connect()
+        client = self._client
+        assert client is not None
         with self.budget.reserve(identity):
             interaction = client.fetch(identity, partial(self.budget.charge_lost_reply, identity))
             self.budget.charge(interaction)
@@ -125,12 +125,13 @@ class ModelStore:
                 add_recording(self.folders[0], self.model, self.overrides, entry, self.live.note)
                 self._described.append(entry)
 
-    def _connect(self) -> Client:
+    def _connect(self, live: LiveSettings) -> Client:
+        """What fetches and stores a reply is loaded now, before any thread or any spending."""
+        endpoint = resolve_endpoint(live.base_url, live.api_key_env)
+        import vcr  # noqa: F401
+
         from harness.llm.client import Client
 
-        assert self.live is not None and self._endpoint is not None
-        with self._lock:
-            if self._client is None:
-                self._client = Client(self._endpoint, self.live, self._dispatcher.stopping)
-                self._cleanup.callback(self._client.close)
-            return self._client
+        client = Client(endpoint, live, self._dispatcher.stopping)
+        self._cleanup.callback(client.close)
+        return client

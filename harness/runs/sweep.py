@@ -106,7 +106,8 @@ def run(
                 require_recordings(store, cassettes)
             for name in asking:
                 store.shelf(name)  # Meet any other recorder before money is spent.
-            if live and progress:
+            if live:
+                # This also loads the methods' modules, which threads must not race to import.
                 state.expected_calls = estimate_jobs(planned, model, live, cassettes).calls
         if scheduler:
             from harness.runs.cluster import Cluster
