@@ -24,7 +24,7 @@ from harness.runs.tasks import Outcome, Task, failed_outcome, perform
 
 _SECONDS_TO_CONNECT = 5
 _SECONDS_FOR_A_WORKER = 30
-_SECONDS_BETWEEN_LOOKS = 0.5
+_SECONDS_BETWEEN_LOOKS = 0.05
 # More cells than threads are kept in flight, so that workers that join later find work.
 _FEWEST_SLOTS = 32
 
@@ -91,19 +91,19 @@ class Cluster:
     def _result(self, future: Any) -> tuple[Outcome | None, list[Sequence[Call]]]:
         from distributed import KilledWorker
 
-        while not self._stopped.is_set():
-            try:
-                return future.result(timeout=_SECONDS_BETWEEN_LOOKS)
-            except TimeoutError:
-                continue
-            except (HarnessError, KilledWorker):
-                raise
-            except Exception as error:
-                raise RunStopped(
-                    f"The Dask cluster failed ({type(error).__name__}: {error}); check that it is "
-                    "up and that its workers have causal-harness, then run the command again."
-                ) from None
-        raise RunStopped("The run was stopped.")
+        # Not `result(timeout=...)`: a time-out that falls while Dask fetches the result breaks it.
+        while not future.done():
+            if self._stopped.wait(_SECONDS_BETWEEN_LOOKS):
+                raise RunStopped("The run was stopped.")
+        try:
+            return future.result()
+        except (HarnessError, KilledWorker):
+            raise
+        except Exception as error:
+            raise RunStopped(
+                f"The Dask cluster failed ({type(error).__name__}: {error}); check that it is "
+                "up and that its workers have causal-harness, then run the command again."
+            ) from None
 
 
 class _Recorded(Provider):
