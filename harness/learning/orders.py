@@ -53,7 +53,7 @@ class Posterior:
     """`prior[i, j]` is the log-weight that the edge i → j has before the data are seen."""
 
     def __init__(self, families: Families, prior: Floats, seed: int) -> None:
-        self._families, self._random = families, random.Random(seed)
+        self._random = random.Random(seed)
         self._size = len(families.parents)
         self._weights = [
             fits + members @ prior[parents, child]

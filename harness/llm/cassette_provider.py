@@ -26,17 +26,15 @@ class CassetteProvider(Provider):
         """By key, in the order asked."""
         self.stand_in: Callable[[Identity], Reply] | None = None
         """Answers what is not recorded, for an estimate. Its replies are never stored."""
-        self._store, self._repeat, self._batches = store, repeat, 0
+        self._store, self._repeat = store, repeat
         self._label, self._record_command = f"{benchmark}/{cell}", record_command
 
     def complete(self, call: Call) -> Reply:
         return self.complete_all([call])[0]
 
     def complete_all(self, calls: Sequence[Call]) -> list[Reply]:
-        # Short batches from cells with many behind them go first, as the longest chain of batches
-        # decides when a recording ends.
-        self._batches += 1
-        outcomes = [self._look_up(call, rank=len(calls) / self._batches) for call in calls]
+        # Short batches go first: each is a link in a chain that cannot be run in parallel.
+        outcomes = [self._look_up(call, rank=len(calls)) for call in calls]
         found = [each.result() if isinstance(each, Future) else each for each in outcomes]
         for interaction in found:
             if isinstance(interaction, Interaction):
@@ -73,7 +71,7 @@ class CassetteProvider(Provider):
             cautions.append("The server refused the temperature, so its own default was used.")
         return cautions
 
-    def _look_up(self, call: Call, rank: float) -> Interaction | Future[Interaction] | Reply:
+    def _look_up(self, call: Call, rank: int) -> Interaction | Future[Interaction] | Reply:
         identity = self._store.identify(call, self._repeat)
         if stored := self.shelf.find(self.file, identity.key):
             return stored

@@ -96,7 +96,7 @@ class ModelStore:
         return identify(self.model, self.overrides, call, repeat)
 
     def request(
-        self, shelf: Shelf, file: str, identity: Identity, rank: float
+        self, shelf: Shelf, file: str, identity: Identity, rank: int
     ) -> Future[Interaction]:
         """Buy a reply, unless another cell is already waiting for the same one."""
         with shelf.lock:

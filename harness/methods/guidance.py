@@ -42,16 +42,13 @@ class Guidance:
         ]
         usable = sorted(columns.names)
         values = columns.values[:, [columns.names.index(name) for name in usable]]
-        score: Score | None = None
-        if len(usable) > 1:
-            discrete = columns.discrete
-            score = (
-                DirichletEvidence(values, IMAGINED_ROWS) if discrete else GaussianEvidence(values)
-            )
         places = [usable.index(name) if name in usable else None for name in self.names]
+        score: Score | None
         if columns.discrete:
+            score = DirichletEvidence(values, IMAGINED_ROWS) if len(usable) > 1 else None
             self._data = Data(score, places, _MOST_DISCRETE_PARENTS, _FAINT_DISCRETE_EDGES)
         else:
+            score = GaussianEvidence(values) if len(usable) > 1 else None
             self._data = Data(score, places, _MOST_PARENTS, faint=0.0)
 
     def generate(self, provider: Provider, k: int) -> None:
