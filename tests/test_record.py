@@ -252,3 +252,18 @@ runs.run(selection, model=sys.argv[1], live=LiveSettings(base_url=sys.argv[2]))
     late = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     assert server.requests
     assert not {"vcr", "openai", "scipy", "harness"} & set(late)
+
+
+def test_a_cell_counts_as_finished_only_once_its_cassette_is_whole(server, monkeypatch):
+    def record(method):
+        selection = runs.Selection(methods=[method], benchmarks=["asia"])
+        runs.run(selection, model=MODEL, live=LiveSettings(base_url=server.url), out="out")
+
+    record("got-cd")
+    path, on_disk = SHELF / "got-cd[k=5].raw.n100.r0.json", []
+    monkeypatch.setattr(
+        "harness.runs.resume.write_atomic", lambda *_: on_disk.append(set(read_cassette(path)))
+    )
+    record("got-cd[k=5]")
+    assert on_disk == [set(read_cassette(path))]
+    assert len(on_disk[0]) >= 5

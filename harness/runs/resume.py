@@ -37,7 +37,11 @@ class Finished:
         return None
 
     def keep(self, job: Job, provider: Provider | None, record: Record) -> None:
-        used = provider.used if isinstance(provider, CassetteProvider) else {}
+        used = {}
+        if isinstance(provider, CassetteProvider):
+            # A finished cell never runs again, so the replies that it copied must be on disk.
+            provider.shelf.save(provider.file)
+            used = provider.used
         entry = {
             "format": FORMAT,
             "fingerprint": self._fingerprint(job, provider),
