@@ -118,6 +118,7 @@ def test_the_site_sorts_links_and_fits_a_phone(page, results):
         f"got-cd ({runs.SHIPPED_MODEL})",
     ):
         page.get_by_role("link", name=name, exact=True).click()
+        page.wait_for_load_state()
         assert fits_a_phone(page)
         assert page.locator("img").count() == 0
     assert page.locator(".graph").first.locator(".node.marked").count() == 3
