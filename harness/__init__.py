@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from harness.moved import keep_released_names
+
 if TYPE_CHECKING:
     from harness.data.problem import Problem
     from harness.graph import Graph
@@ -19,6 +21,8 @@ _HOMES = {
     "Provider": "llm.provider",
     "method": "methods.registry",
 }
+
+keep_released_names()
 
 
 def __getattr__(name: str) -> Any:

@@ -10,8 +10,8 @@ from tabulate import tabulate
 from threadpoolctl import threadpool_limits
 
 from harness.audit import audit
-from harness.audit.dags import Dag
 from harness.data import random_dag, random_weights, sample_linear
+from harness.graph.dags import Dag
 
 # Columns, edges, rows.
 CASES = [(11, 19, 100_000), (11, 19, 1_000_000), (60, 180, 10_000), (60, 1770, 10_000)]

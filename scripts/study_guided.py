@@ -13,8 +13,8 @@ from matplotlib.figure import Figure
 from tabulate import tabulate
 
 from harness import runs
-from harness.runs.records import Record
-from harness.runs.suites import PAPER_BENCHMARKS
+from harness.records.paper_names import PAPER_BENCHMARKS
+from harness.records.schema import Record
 
 # got-cd scores about 0.25 with the first of these experts, and about 0.75 with the second.
 POOR, GOOD = 0.25, 0.8

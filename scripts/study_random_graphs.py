@@ -14,10 +14,10 @@ from tabulate import tabulate
 
 from harness import Graph, Problem
 from harness.data import random_dag, random_weights, sample_linear
-from harness.data.sampling import ProbabilityTable, sample_tables
+from harness.data.benchmarks.sampling import ProbabilityTable, sample_tables
 from harness.methods import load_method
 from harness.metrics import score_graph
-from harness.runs.expert import SimulatedExpert
+from harness.runs.replies.expert import SimulatedExpert
 
 ROWS = 100
 # Variables and edges.

@@ -8,8 +8,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from harness.data import load_benchmark
 from harness.llm import Call
-from harness.runs.expert import SimulatedExpert
-from harness.runs.suites import PAPER_BENCHMARKS
+from harness.records.paper_names import PAPER_BENCHMARKS
+from harness.runs.replies.expert import SimulatedExpert
 
 MODEL = "simulated-for-tests"
 DROP = object()

@@ -5,19 +5,19 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from harness.audit.constraints import assumptions, disagreements
-from harness.audit.dags import Dag
-from harness.audit.design import Design
-from harness.audit.discrete import discrete_effects
-from harness.audit.evidence import Effect, Evidence
-from harness.audit.omissions import carries, implied_independences, missing_edges
-from harness.audit.orientations import orientations
+from harness.audit.estimators.design import Design
+from harness.audit.estimators.discrete import discrete_effects
+from harness.audit.estimators.evidence import Effect, Evidence
 from harness.audit.paper import model_warnings, path_effects
-from harness.audit.paths import PathModel
+from harness.audit.paths.allowed_dags import orientations
+from harness.audit.paths.constraints import assumptions, disagreements
+from harness.audit.paths.model import PathModel
+from harness.audit.paths.omissions import carries, implied_independences, missing_edges
 from harness.audit.roles import Contrast, Roles, contrasts
 from harness.audit.verdict import decide
-from harness.data.cleaning import Table
+from harness.data.tables.cleaning import Table
 from harness.graph import Graph
+from harness.graph.dags import Dag
 
 FORMAT = 1
 _SMALL_GROUP = 10

@@ -8,17 +8,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from harness.audit.constraints import Constraints, downstream
 from harness.audit.findings import Findings
+from harness.audit.paths.constraints import Constraints
+from harness.audit.paths.stability import stability, usual_resamples
 from harness.audit.roles import TOLERANCE, Roles
-from harness.audit.stability import stability, usual_resamples
 from harness.data import Problem, Table, clean_table, match_name
 from harness.data.inputs import as_descriptions, as_frame, as_graph, as_names, column_names
 from harness.data.problem import Engine
 from harness.errors import InputError
 from harness.graph import Edge, Graph
 from harness.methods import Method, load_method
-from harness.methods.calling import call_method
+from harness.methods.calling.own_table import call_method
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -89,7 +89,7 @@ def audit(
 
     found = learn(problem) if given is None else _on_columns(given, problem)
     audited, removed = constraints.apply(found)
-    after = roles.after_outcome + (tuple(downstream(audited, roles.outcome)) if given else ())
+    after = roles.after_outcome + (tuple(audited.downstream(roles.outcome)) if given else ())
     before = (roles.protected, *roles.confounders)
     after = tuple(n for n in dict.fromkeys(after) if n in audited.nodes and n not in before)
     roles = replace(roles, after_outcome=after)

@@ -6,16 +6,16 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
-from harness.audit.dags import Dag, without_feedback
-from harness.audit.design import Design
-from harness.audit.discrete import discrete_effects
-from harness.audit.evidence import Evidence, total_effect
-from harness.audit.omissions import implied_independences
-from harness.audit.paths import PathModel
+from harness.audit.estimators.design import Design
+from harness.audit.estimators.discrete import discrete_effects
+from harness.audit.estimators.evidence import Evidence, total_effect
+from harness.audit.paths.model import PathModel
+from harness.audit.paths.omissions import implied_independences
 from harness.audit.roles import TOLERANCE, Contrast, Roles, contrasts
 from harness.audit.verdict import decide
 from harness.errors import unknown_name
 from harness.graph import Graph
+from harness.graph.dags import Dag, without_feedback
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from harness.audit.design import Design, Floats
+from harness.audit.estimators.design import Design, Floats
 
 TOLERANCE = 0.1
 

@@ -6,9 +6,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from harness.audit.dags import Dag
-from harness.audit.evidence import Effect, Evidence
-from harness.audit.omissions import Independence, carries
+from harness.audit.estimators.evidence import Effect, Evidence
+from harness.audit.paths.omissions import Independence, carries
+from harness.graph.dags import Dag
 
 VERDICTS = ("within-tolerance", "missed-by-graph", "effect-found", "inconclusive")
 

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from harness import __version__
+from harness.cli.groups import with_flag_groups
 from harness.cli.output import note
 from harness.errors import HarnessError
 
@@ -53,7 +54,8 @@ def build_app() -> typer.Typer:
     app.callback()(_options)
     for name, target in _COMMANDS.items():
         module, function = target.split(":")
-        app.command(name)(getattr(import_module(f"harness.cli.{module}"), function))
+        command = getattr(import_module(f"harness.cli.{module}"), function)
+        app.command(name)(with_flag_groups(command))
     return app
 
 

@@ -38,7 +38,7 @@ def discover(
 ) -> None:
     """Find a causal graph in your own table."""
     from harness import runs
-    from harness.data.graph_files import graph_json, graph_writer, write_graph
+    from harness.data.graph_files.formats import graph_json, graph_writer, write_graph
 
     if out:
         graph_writer(out)  # A wrong ending is refused before any money is spent.

@@ -18,7 +18,7 @@ def report(
     """Write a static site: the leaderboard, the tables, and each cell's graph and trace."""
     from harness.report import write_site
     from harness.runs import find_submissions, load_results
-    from harness.runs.verification import project_results
+    from harness.submissions.verification import project_results
 
     folders = results or [project_results(), *[o.OUT] * (o.OUT / "records").is_dir()]
     stored = load_results(*folders, submissions=[] if results else find_submissions())

@@ -37,8 +37,8 @@ def replay(
     json: JsonFlag = False,
 ) -> None:
     """Run a suite from cassettes, with no key and no network, and print its tables."""
-    from harness.data.locations import shipped
     from harness.report import check_run
+    from harness.storage.locations import shipped
 
     chosen = o.selection(suite, benchmarks, methods, repeats, n, variants)
     check, stored = check or bool(against), against or shipped("results")
@@ -100,7 +100,7 @@ def record(
     json: JsonFlag = False,
 ) -> None:
     """Run a suite on a live model, and store each reply. It resumes, and never pays twice."""
-    from harness.runs.rehearsal import estimate
+    from harness.runs.replies.rehearsal import estimate
 
     chosen = o.selection(suite, benchmarks, methods, repeats, n, variants)
     live = o.live_settings(

@@ -20,17 +20,17 @@ def new_method(
     llm: Annotated[bool, Option("--llm", help="Start from a method that asks a model.")] = False,
 ) -> None:
     """Write a working method to submissions/NAME/method.py."""
-    from harness import runs
+    from harness import submissions
 
-    print(runs.new_method(name, llm=llm))
+    print(submissions.new_method(name, llm=llm))
     note(f"Edit it, then run `harness check {name}`.")
 
 
 def check(name: Name, time_limit: o.TimeLimit = None, json: JsonFlag = False) -> None:
     """Test that a method keeps the rules. It calls no model."""
-    from harness import runs
+    from harness import submissions
 
-    checks = runs.check(name, time_limit)
+    checks = submissions.check(name, time_limit)
     if json:
         print_json([asdict(each) for each in checks])
     else:
@@ -58,8 +58,8 @@ def submit(
     json: JsonFlag = False,
 ) -> None:
     """Check a method, run the leaderboard suite, and write submissions/NAME/."""
-    from harness import report, runs
-    from harness.runs.verification import project_results
+    from harness import report, runs, submissions
+    from harness.submissions.verification import project_results
 
     live = o.live_settings(
         base_url=base_url,
@@ -70,7 +70,7 @@ def submit(
         prices=prices,
     )
     with show_progress() as progress:
-        done = runs.submit(
+        done = submissions.submit(
             name, model=model, live=live, author=author, url=url, jobs=jobs, progress=progress
         )
     if (results := project_results()) == Path("results"):
@@ -93,11 +93,13 @@ def verify(
     json: JsonFlag = False,
 ) -> None:
     """Recompute every stored row from code and cassettes, and fail if one differs."""
-    from harness import report, runs
-    from harness.runs.verification import project_results
+    from harness import report, submissions
+    from harness.submissions.verification import project_results
 
     with show_progress() as progress:
-        faults = runs.verify(names or (), suites=split_names(suite), jobs=jobs, progress=progress)
+        faults = submissions.verify(
+            names or (), suites=split_names(suite), jobs=jobs, progress=progress
+        )
     faults = faults or report.stale_tables(project_results())
     if json:
         print_json({"verified": not faults, "faults": faults})

@@ -1,17 +1,17 @@
 """Read and check tables, graph files and benchmark folders; sample."""
 
-from harness.data.atomic import write_atomic
-from harness.data.benchmark import VARIANTS, Benchmark
-from harness.data.cleaning import Table, clean_table
-from harness.data.csv_text import csv_text
-from harness.data.folders import list_benchmarks, load_benchmark
-from harness.data.graph_files import read_graph, write_graph
-from harness.data.lists import read_variables
+from harness.data.benchmarks.benchmark import VARIANTS, Benchmark
+from harness.data.benchmarks.folders import list_benchmarks, load_benchmark
+from harness.data.benchmarks.reported import reported_figures
+from harness.data.benchmarks.sampling import random_dag, random_weights, sample_linear
+from harness.data.graph_files.formats import read_graph, write_graph
 from harness.data.names import match_name
 from harness.data.problem import Problem
-from harness.data.reported import reported_figures
-from harness.data.sampling import random_dag, random_weights, sample_linear
-from harness.data.tables import read_table
+from harness.data.tables.cleaning import Table, clean_table
+from harness.data.tables.csv_text import csv_text
+from harness.data.tables.lists import read_variables
+from harness.data.tables.reading import read_table
+from harness.storage.atomic import write_atomic
 
 __all__ = [
     "VARIANTS",

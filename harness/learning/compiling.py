@@ -16,7 +16,7 @@ from platformdirs import user_cache_path
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # numba notices a change only in a function's own file, so the folder is named after all of them.
-_SOURCES = b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
+_SOURCES = b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.rglob("*.py")))
 _EDITION = hashlib.sha256(_SOURCES).hexdigest()[:16]
 
 

@@ -8,6 +8,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
+from harness.llm.editions import NEWEST_EDITION
+
 T = TypeVar("T")
 
 TEMPERATURE = 0.7
@@ -61,6 +63,9 @@ class Question(Generic[T]):
 
 class Provider(ABC):
     """A model as one cell sees it. A subclass supplies `complete`; methods call the rest."""
+
+    edition: int = NEWEST_EDITION
+    """Of the prompts and readers. A provider that plays a recording takes the recording's."""
 
     def __init__(self, model: str) -> None:
         self.model = model

@@ -15,12 +15,13 @@ from os import PathLike
 from pathlib import Path
 from types import ModuleType
 
-from harness.data.locations import shipped
 from harness.errors import InputError, unknown_name
 from harness.methods.parameters import read_parameters, split_spec
 from harness.methods.registry import Declaration, Method
+from harness.storage.locations import shipped
 
 ENTRY_POINT_GROUP = "harness.methods"
+_BUILT_IN_PACKAGES = ("builtin", "got", "guided")
 METHOD_NAME = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+)*")
 
 
@@ -65,11 +66,11 @@ def _from_name(name: str) -> Method:
 
 @cache
 def _built_in() -> dict[str, Method]:
-    folder = Path(__file__).parent
+    packages = [import_module(f"{__package__}.{name}") for name in _BUILT_IN_PACKAGES]
     modules = (
-        import_module(f"{__package__}.{module.name}")
-        for module in pkgutil.iter_modules([str(folder)])
-        if not module.ispkg and "\n@method(" in (folder / f"{module.name}.py").read_text("utf-8")
+        import_module(module.name)
+        for package in packages
+        for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
     )
     found = (found for module in modules for found in _declared(module, "built-in"))
     return {each.name: each for each in sorted(found, key=lambda each: (each.floor, each.name))}

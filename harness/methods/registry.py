@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from harness.graph import Graph
+from harness.llm.editions import NEWEST_EDITION, using_edition
 from harness.methods.parameters import format_parameters
 
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ class Declaration:
     uses_data: bool | str
     floor: bool
     version: int
+    uses_knowledge: bool = False
 
 
 def method(
@@ -37,16 +39,18 @@ def method(
     uses_data: bool | str = True,
     floor: bool = False,
     version: int = 1,
+    uses_knowledge: bool = False,
 ) -> Callable[[MethodFunction], MethodFunction]:
     """Declare `function(problem, provider, *, parameter=default, ...) -> Graph` as a method.
 
     `uses_data=False` says that only names and descriptions matter to it; a parameter's name says
     that this parameter decides. `floor=True` marks a trivial baseline. Raise `version` when the
-    method's answers change.
+    method's answers change. `uses_knowledge=True` says that its search obeys `problem.knowledge`;
+    any other method's graph is edited afterwards.
     """
 
     def declare(function: MethodFunction) -> MethodFunction:
-        declaration = Declaration(name, uses_model, uses_data, floor, version)
+        declaration = Declaration(name, uses_model, uses_data, floor, version, uses_knowledge)
         setattr(function, "declaration", declaration)  # noqa: B010
         return function
 
@@ -66,7 +70,8 @@ class Method:
     """Only those that differ from their defaults."""
 
     def __call__(self, problem: Problem, provider: Provider | None = None) -> Graph:
-        return self.function(problem, provider, **self.parameters)
+        with using_edition(getattr(provider, "edition", NEWEST_EDITION)):
+            return self.function(problem, provider, **self.parameters)
 
     @property
     def name(self) -> str:

@@ -1,6 +1,7 @@
 """Records → tables, leaderboard, pages. It never runs a method."""
 
-from harness.report.files import (
+from harness.report.site import write_site
+from harness.report.stored_tables import (
     check_run,
     leaderboard_markdown,
     printed_rankings,
@@ -9,7 +10,6 @@ from harness.report.files import (
     tables_by_model,
     write_tables,
 )
-from harness.report.site import write_site
 
 __all__ = [
     "check_run",

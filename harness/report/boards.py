@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from harness.records import Results, is_simulated
+from harness.records.paper_names import PAPER_BENCHMARKS
+from harness.records.schema import Record
 from harness.report.statistics import mean
 from harness.report.views import benchmarks_in, methods_in, models_in, title_of
-from harness.runs import Results, is_simulated
-from harness.runs.records import Record
-from harness.runs.suites import PAPER_BENCHMARKS
 
 Measure = Callable[[Record], float | None]
 

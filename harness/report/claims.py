@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from harness.records.paper_names import CLASSICAL_METHODS, PAPER_BENCHMARKS, PAPER_METHODS
 from harness.report.table import shown
 from harness.report.views import K_SETTINGS, Locked, is_valid_dag
-from harness.runs.suites import CLASSICAL_METHODS, PAPER_BENCHMARKS, PAPER_METHODS
 
 Finding = tuple[bool | None, str]
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from harness.records.schema import Record
 from harness.report.table import Table, shown
 from harness.report.views import K_SETTINGS, Locked, is_valid_dag, title_of
-from harness.runs.records import Record
 
 NO_PATH = "no path"
 _STRUCTURE = {"Precision": "precision", "Recall": "recall", "F1": "f1", "Edges": "predicted"}

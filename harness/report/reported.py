@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from harness.data.reported import Reported, ReportedFigure, reported_figures
+from harness.data.benchmarks.reported import Reported, ReportedFigure, reported_figures
+from harness.records.paper_names import CLASSICAL_METHODS, PAPER_BENCHMARKS
 from harness.report.claims import Claims
 from harness.report.paper import NO_PATH
 from harness.report.table import Table, shown
 from harness.report.views import Locked
-from harness.runs.suites import CLASSICAL_METHODS, PAPER_BENCHMARKS
 
 _EFFECTS = ("total_effect", "path_mass", "nde", "nie")
 

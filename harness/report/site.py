@@ -8,19 +8,19 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from harness.audit import drawing
-from harness.data.atomic import write_atomic
+from harness.drawing import graph_svg
 from harness.graph import Graph
 from harness.metrics import compare_edges
+from harness.records import Cell, Results
+from harness.records.schema import Card, Record
 from harness.report.boards import boards
-from harness.report.files import LEADERBOARD, leaderboard_markdown, tables_by_model
 from harness.report.leaderboard import GUIDE, board_tables
 from harness.report.plots import board_plot
+from harness.report.stored_tables import LEADERBOARD, leaderboard_markdown, tables_by_model
 from harness.report.table import shown
 from harness.report.traces import trace_lines
 from harness.report.views import benchmarks_in, title_of
-from harness.runs import Cell, Results
-from harness.runs.records import Card, Record
+from harness.storage.atomic import write_atomic
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _MOST_NODES_DRAWN = 40
@@ -43,7 +43,7 @@ def write_site(results: Results, folder: str | Path) -> Path:
         write_atomic(folder / name, pages.get_template(template).render(**values))
 
     write_atomic(
-        folder / "style.css", drawing.STYLE + (_TEMPLATES / "style.css").read_text("utf-8")
+        folder / "style.css", graph_svg.STYLE + (_TEMPLATES / "style.css").read_text("utf-8")
     )
     write_atomic(folder / "sort.js", (_TEMPLATES / "sort.js").read_bytes())
     write_atomic(folder / LEADERBOARD, leaderboard_markdown(results))
@@ -100,7 +100,7 @@ def _cell(record: Record, card: Card) -> dict[str, Any]:
     graph = Graph(card["nodes"], record["edges"], record["undirected"])
     cell["kinds"] = kinds = compare_edges(graph, reference)
     if len(graph.nodes) <= _MOST_NODES_DRAWN:
-        cell["picture"] = drawing.draw_graph(
+        cell["picture"] = graph_svg.draw_graph(
             graph,
             path=card["path"],
             edge_classes={edge: kind for kind, edges in kinds.items() for edge in edges},

@@ -10,7 +10,7 @@ from typing import Any
 
 from tabulate import tabulate
 
-from harness.data.csv_text import csv_text
+from harness.data.tables.csv_text import csv_text
 
 _LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},

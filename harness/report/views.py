@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from harness.runs import Results
-from harness.runs.records import Record
-from harness.runs.suites import PAPER_BENCHMARKS, PAPER_METHODS
+from harness.records import Results
+from harness.records.paper_names import PAPER_BENCHMARKS, PAPER_METHODS
+from harness.records.schema import Record
 
 K_SETTINGS = {1: "got-cd[k=1]", 3: "got-cd", 5: "got-cd[k=5]"}
 

@@ -1,19 +1,16 @@
 """Suite → cells → records."""
 
-from harness.runs.cells import SHIPPED_MODEL, Cell, is_simulated
-from harness.runs.conformance import check
+from harness.records.cells import SHIPPED_MODEL, Cell, is_simulated
+from harness.records.store import Results, find_submissions, load_results
 from harness.runs.discovery import discover, open_model
-from harness.runs.listing import catalogue
-from harness.runs.rehearsal import estimate
-from harness.runs.results import Results, find_submissions, load_results
-from harness.runs.scaffold import new_method
-from harness.runs.selection import Selection
-from harness.runs.submission import submit
-from harness.runs.suites import SUITES
-from harness.runs.sweep import Run, run
-from harness.runs.upkeep import conversation, prune
-from harness.runs.verification import verify
+from harness.runs.execute.sweep import Run, run
+from harness.runs.plan.listing import catalogue
+from harness.runs.plan.selection import Selection
+from harness.runs.plan.suites import SUITES
+from harness.runs.replies.rehearsal import estimate
+from harness.runs.replies.upkeep import conversation, prune
 
+# check, new_method, submit and verify come from `harness.submissions`, through `harness.moved`.
 __all__ = [
     "SHIPPED_MODEL",
     "SUITES",

@@ -14,8 +14,8 @@ from harness.errors import InputError
 from harness.graph import Graph
 from harness.llm import LiveSettings, Provider
 from harness.methods import Method, load_method
-from harness.methods.calling import call_method
-from harness.runs.models import open_store
+from harness.methods.calling.own_table import call_method
+from harness.runs.replies.sources import open_store
 
 if TYPE_CHECKING:
     import pandas as pd

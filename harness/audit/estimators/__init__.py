@@ -1,0 +1,1 @@
+"""What the data say about an effect, without any graph."""

@@ -1,0 +1,58 @@
+"""How often each edge and path comes back when discovery is rerun on resampled rows."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from harness.audit.roles import Roles
+from harness.data.problem import Problem
+from harness.graph import Edge, Graph
+
+RESAMPLES = 50
+_MOST_COLUMNS, _MOST_ROWS = 30, 100_000
+
+
+def usual_resamples(problem: Problem) -> int:
+    """A large table gets none, unless they are asked for: each one runs discovery again."""
+    rows, columns = problem.data.shape
+    return RESAMPLES if columns <= _MOST_COLUMNS and rows <= _MOST_ROWS else 0
+
+
+def stability(
+    learn: Callable[[Problem], Graph],
+    problem: Problem,
+    roles: Roles,
+    graph: Graph,
+    paths: Iterable[Sequence[str]],
+    resamples: int,
+) -> dict[str, Any]:
+    """An undirected edge counts for both of its directions, as it allows either."""
+    stream, rows = np.random.RandomState(problem.seed), len(problem.data)
+    found: list[set[Edge]] = []
+    for _ in range(resamples):
+        data = problem.data.iloc[stream.randint(rows, size=rows)].reset_index(drop=True)
+        found.append(set(learn(replace(problem, data=data)).arcs))
+    counts = Counter(dict.fromkeys(graph.arcs, 0))
+    counts.update(edge for arcs in found for edge in arcs)
+
+    def connects(arcs: set[Edge]) -> bool:
+        return roles.outcome in Graph(problem.variables, arcs).downstream(roles.protected)
+
+    return {
+        "resamples": resamples,
+        "any_path": sum(map(connects, found)) / resamples,
+        "paths": [
+            {"nodes": list(path), "share": sum(set(pairwise(path)) <= a for a in found) / resamples}
+            for path in paths
+        ],
+        "edges": [
+            {"edge": list(edge), "share": count / resamples, "in_graph": edge in graph.arcs}
+            for edge, count in sorted(counts.items(), key=lambda entry: (-entry[1], entry[0]))
+        ],
+    }

@@ -1,0 +1,1 @@
+"""Benchmark folders, and the samples drawn from them."""

@@ -1,0 +1,104 @@
+"""Where a benchmark's rows come from: a model, its locked sample, or observed data."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+
+from harness.data.benchmarks.benchmark import Sampler
+from harness.data.benchmarks.bif import read_bif
+from harness.data.benchmarks.reference import Reference, finite_number
+from harness.data.benchmarks.sampling import sample_linear, sample_noisy_or, sample_tables
+from harness.data.benchmarks.settings import Settings, fault
+from harness.data.names import folded, match_name
+from harness.data.tables.cleaning import Table, clean_table
+from harness.data.tables.lists import read_list
+from harness.data.text_files import decoded, opened, small_file
+from harness.errors import InputError
+
+Levels = Mapping[str, tuple[str, ...]]
+_TEXT = (".csv", ".tsv", ".bif")
+
+
+def checksum(file: Path) -> str:
+    """The SHA-256 of a file, with a text file's line ends as git stores them."""
+    with opened(file) as stream:
+        content = stream.read()
+    stored = content.replace(b"\r\n", b"\n") if file.suffix in _TEXT else content
+    return hashlib.sha256(stored).hexdigest()
+
+
+def read_model(model: str, settings: Settings, reference: Reference) -> tuple[Sampler, Levels]:
+    """What draws new rows, and the states of the variables that are discrete."""
+    graph, weights = reference.graph, reference.weights
+    if model == "tables":
+        tables = read_bif(reference.file.with_name("model.bif"), graph)
+        levels = {name: tables[name].states for name in graph.nodes}
+        return partial(sample_tables, graph, tables), levels
+    for edge, line in reference.lines.items():
+        if edge not in weights:
+            raise fault(reference.file, line, f"A {model} model needs a weight here; add one.")
+        if model == "noisy-or" and not 0 <= weights[edge] <= 1:
+            raise fault(reference.file, line, "A noisy-or weight is a probability; give 0 to 1.")
+    if model == "linear-gaussian":
+        return partial(sample_linear, graph, weights), {}
+    sampler = partial(sample_noisy_or, graph, weights, root=settings.root, leak=settings.leak)
+    return sampler, dict.fromkeys(graph.nodes, ("no", "yes"))
+
+
+def locked_sample(file: Path, names: tuple[str, ...], levels: Levels) -> pd.DataFrame:
+    """A model's own sample, exactly as stored: nothing is dropped, guessed or recoded."""
+    columns: dict[str, list[float]] = {name: [] for name in names}
+    for line, row in read_list(small_file(file), file, {name: [folded(name)] for name in names}):
+        for name, column in columns.items():
+            if name not in row:
+                raise fault(file, 1, f"The column {name!r} is missing; add it.")
+            try:
+                cell = row[name]
+                column.append(_code(cell, levels[name]) if levels else finite_number(cell))
+            except InputError as error:
+                raise fault(file, line, f"In {name}, {error}") from None
+    if not columns[names[0]]:
+        raise fault(file, 1, "There are no rows below the header; add some, or remove the file.")
+    return pd.DataFrame(columns)
+
+
+def observed_table(
+    file: Path, frame: pd.DataFrame, names: tuple[str, ...], settings: Settings
+) -> Table:
+    """The graph's columns of a table of observations, cleaned as any user's table is."""
+    try:
+        categorical = [match_name(name, names, "variable") for name in settings.categorical]
+    except InputError as error:
+        raise settings.fault("categorical", error) from None
+    try:
+        return clean_table(frame[list(names)], keep=names, categorical=categorical)
+    except InputError as error:
+        sentence = str(error).replace("--categorical or --ignore", "`categorical`")
+        if file.suffix not in _TEXT:
+            raise InputError(f"{file}: {sentence}") from None
+        raise fault(file, _line_of_quoted(file, sentence), sentence) from None
+
+
+def _code(cell: str, states: tuple[str, ...]) -> int:
+    if cell in states:
+        return states.index(cell)
+    if cell.isdecimal() and len(cell) < 9 and int(cell) < len(states):
+        return int(cell)
+    raise InputError(f"{cell!r} is not a state; give one of {', '.join(states)}, or its code.")
+
+
+def _line_of_quoted(file: Path, sentence: str) -> int:
+    """The first line with the cell that an error quotes last: a value, or a column's name."""
+    quoted = re.findall(r"'([^']+)'", sentence)
+    with opened(file) as stream:
+        lines = decoded(stream.read(), file, "a table").splitlines() if quoted else []
+    for number, line in enumerate(lines, 1):
+        if quoted[-1] in (cell.strip(' "') for cell in re.split("[,;\t|]", line)):
+            return number
+    return 1

@@ -1,0 +1,1 @@
+"""NOTEARS and DAGMA, with the optimiser and the arithmetic that they need."""

@@ -1,0 +1,1 @@
+"""Averaging over DAGs by sampling causal orders, with or without advice."""

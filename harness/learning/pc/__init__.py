@@ -1,0 +1,1 @@
+"""PC: its independence tests, its search for the skeleton, and its orientation rules."""

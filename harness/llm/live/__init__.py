@@ -1,0 +1,1 @@
+"""Reach a model's service: the client, its faults and the budget."""

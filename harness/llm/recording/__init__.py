@@ -1,0 +1,1 @@
+"""Cassettes: store each reply, and play it back."""

@@ -1,0 +1,42 @@
+"""PC: remove the edges that a conditional independence explains away, then orient the rest."""
+
+from harness.data.problem import Problem
+from harness.errors import InputError
+from harness.graph import Graph
+from harness.llm.provider import Provider
+from harness.methods.registry import method
+
+
+@method("pc")
+def pc(
+    problem: Problem,
+    provider: Provider | None = None,
+    *,
+    alpha: float = 0.05,
+    depth: int | None = None,
+) -> Graph:
+    """PC-stable, with a chi-square test on discrete data and Fisher's z otherwise."""
+    from harness.learning import libraries
+    from harness.learning.pc.independence import ChiSquare, FisherZ
+    from harness.learning.pc.search import pc as search
+    from harness.methods.columns import FEWEST_ROWS, usable_columns
+
+    if not isinstance(alpha, float) or not 0 < alpha < 1:
+        raise InputError(f"PC's alpha cannot be {alpha!r}; give a number between 0 and 1.")
+    if depth is not None and (type(depth) is not int or depth < 0):
+        raise InputError(f"PC's depth cannot be {depth!r}; give a whole number, 0 or more.")
+    columns = usable_columns(problem)
+    if len(columns.names) < 2:
+        return columns.graph()
+    if not columns.discrete:
+        # Each conditioning variable costs Fisher's z a degree of freedom.
+        deepest = len(columns.values) - FEWEST_ROWS
+        depth = deepest if depth is None else min(depth, deepest)
+    if problem.engine == "library":
+        pattern = libraries.pc(columns.values, columns.discrete, alpha, depth)
+    else:
+        pattern = search((ChiSquare if columns.discrete else FisherZ)(columns.values), alpha, depth)
+    graph = columns.graph(pattern)
+    if graph.has_cycle:
+        return graph.with_warnings("PC's tests contradict each other: its edges form a cycle.")
+    return graph

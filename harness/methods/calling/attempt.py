@@ -1,0 +1,110 @@
+"""Call a method once, and turn whatever it does into an `Answer`."""
+
+from __future__ import annotations
+
+import re
+import traceback
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from harness.data.problem import Problem
+from harness.errors import CellFailed, HarnessError, InputError
+from harness.graph import Graph
+from harness.llm.provider import Provider
+from harness.methods import Method
+from harness.storage.plain_json import storable
+
+_LONGEST_REASON = 400
+
+
+class Abandoned(BaseException):
+    """Unwinds a method whose provider has failed. `except Exception` does not catch it."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    graph: Graph
+    """On the problem's variables, in their order. Empty if the method failed."""
+    error: str | None = None
+    bad_input: bool = False
+    """Whether the error is the method's refusal of its problem or parameters."""
+    timed_out: bool = False
+    failed_replies: int = 0
+
+
+def failure(problem: Problem, reason: str, **details: Any) -> Answer:
+    return Answer(Graph(problem.variables), reason, **details)
+
+
+def attempt(
+    method: Method, problem: Problem, provider: Provider | None, *, needs_replies: bool = True
+) -> Answer:
+    """Only `Abandoned` and Ctrl-C get past this.
+
+    With `needs_replies`, a method that could use none of its replies has failed.
+    """
+    try:
+        returned = method(replace(problem, data=problem.data.copy()), provider)
+        answer = Answer(_checked(returned, problem))
+    except (Abandoned, KeyboardInterrupt):
+        raise
+    except BaseException as error:
+        answer = failure(problem, _reason(error, method), bad_input=isinstance(error, InputError))
+    if provider is None:
+        return answer
+    failed = provider.usage.failed_replies
+    if needs_replies and failed and not provider.usable_replies and answer.error is None:
+        # The trace stays, as it shows what went wrong.
+        empty = Graph(problem.variables, warnings=answer.graph.warnings, trace=answer.graph.trace)
+        answer = Answer(empty, "None of the model's replies could be used.")
+    graph = answer.graph.with_warnings(*storable(provider.warnings))
+    return replace(answer, graph=graph, failed_replies=failed)
+
+
+def _checked(graph: object, problem: Problem) -> Graph:
+    """A copy of what the method returned, made of plain values only."""
+    if not isinstance(graph, Graph):
+        kind = "None" if graph is None else f"a {type(graph).__name__}"
+        raise CellFailed(f"The method returned {kind}; return Graph(problem.variables, edges).")
+    known = set(problem.variables)
+    for node in graph.nodes:
+        if node not in known:
+            raise CellFailed(
+                f"The method's graph holds {node!r}, which is not a variable; "
+                "use the names in problem.variables."
+            )
+    try:
+        confidence = {
+            (str(cause), str(effect)): value
+            for (cause, effect), number in graph.confidence.items()
+            if cause in known and effect in known and (value := storable(float(number))) is not None
+        }
+        trace = [storable(dict(step)) for step in graph.trace]
+    except (TypeError, ValueError, RecursionError) as error:
+        raise CellFailed(
+            f"The method's confidence or trace cannot be stored ({error}); give a number for "
+            "each (cause, effect), and a dictionary of plain values for each step."
+        ) from None
+    warnings = [storable(str(warning)) for warning in graph.warnings]
+    return Graph(problem.variables, graph.edges, graph.undirected, confidence, warnings, trace)
+
+
+def _reason(error: BaseException, method: Method) -> str:
+    """One line that is the same on every machine, as it is stored and compared."""
+    text = " ".join(str(error).split())
+    for folder in (method.source.parent, Path.home()):
+        if len(folder.parts) > 1:
+            text = text.replace(str(folder), "...")
+    text = re.sub(r" at 0x[0-9a-fA-F]+", "", text)[:_LONGEST_REASON]
+    if isinstance(error, HarnessError):
+        return storable(text)
+    lines = [
+        line
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_code.co_filename == str(method.source) and method.origin != "built-in"
+    ]
+    place = f" at line {lines[-1]}" if lines else ""
+    if isinstance(error, SystemExit):
+        return storable(f"The method called exit({text}){place}; return a Graph instead.")
+    return storable(f"The method raised {type(error).__name__}{place}" + (text and f": {text}"))

@@ -1,0 +1,1 @@
+"""The Graph-of-Thoughts methods, and the operations that they chain."""

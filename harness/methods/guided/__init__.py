@@ -1,0 +1,1 @@
+"""Methods that weigh a model's advice against the data."""

@@ -1,0 +1,131 @@
+"""The region between the protected attribute and the outcome, and what settles its paths."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice, pairwise
+
+import networkx as nx
+import numpy as np
+
+from harness.graph import Edge, Graph, acyclic_subset
+from harness.llm.provider import Call, Provider, Question
+from harness.methods.builtin.llm_pairwise import ask_pairs
+from harness.methods.guided.guidance import Guidance
+from harness.methods.prompting import NAMES_FORMAT, prompt
+from harness.methods.replies import read_names
+from harness.methods.traversal import CAUSES_QUESTION, EFFECTS_QUESTION
+
+# An audit assumes that nothing causes S and that Y causes nothing. Here the data can overrule it.
+AGAINST_A_CAUSE_OF_S, AGAINST_AN_EFFECT_OF_Y = -6.0, -3.0
+CONNECTED = 0.75
+"""How sure the evidence must be of some path before the graph shows any."""
+SETTLED, RULED_OUT = 0.9, 0.1
+LIKELY_IN_THE_REGION = 0.3
+MOST_PAIRS_ASKED = 5
+_MOST_PATHS_A_GRAPH, _MOST_PATHS_REPORTED = 200, 10
+
+Path = tuple[str, ...]
+
+
+class Region:
+    def __init__(self, guidance: Guidance, protected: str, outcome: str) -> None:
+        self._guidance, self._protected, self._outcome = guidance, protected, outcome
+        self._chances = np.zeros((0, 0))
+        self._paths: dict[Path, float] = {}
+        self._on_a_path: dict[Edge, float] = {}
+        self._connected = 0.0
+
+    def ask_about_ends(self, provider: Provider) -> None:
+        """What S causes, and what causes Y."""
+        problem, start, end = self._guidance.problem, self._protected, self._outcome
+        questions = [
+            Question(
+                Call(prompt(problem, f"{wording.format(node=node)} {NAMES_FORMAT}")),
+                partial(read_names, variables=problem.variables, subject=node),
+            )
+            for wording, node in ((EFFECTS_QUESTION, start), (CAUSES_QUESTION, end))
+        ]
+        ends = (
+            {name: (start, name) for name in problem.variables if name != start},
+            {name: (name, end) for name in problem.variables if name != end},
+        )
+        for edges, names in zip(ends, provider.read(questions), strict=True):
+            if names is not None:
+                self._guidance.vote([edges[n] for n in names if n in edges], edges.values())
+        self._guidance.trace.append({"step": "Ask what S causes and what causes Y"})
+
+    def ask_about_doubtful_edges(self, provider: Provider) -> None:
+        doubt = {edge: share * (1 - share) for edge, share in sorted(self._on_a_path.items())}
+        ranked = sorted(doubt, key=lambda edge: -doubt[edge])
+        doubtful = (edge for edge in ranked if RULED_OUT < self._on_a_path[edge] < SETTLED)
+        pairs = list(dict.fromkeys((min(edge), max(edge)) for edge in doubtful))[:MOST_PAIRS_ASKED]
+        answers = ask_pairs(self._guidance.problem, provider, pairs)
+        for (first, second), answer in zip(pairs, answers, strict=True):
+            if answer is not None:
+                self._guidance.vote(answer, [(first, second), (second, first)])
+        note = "; ".join(" and ".join(pair) for pair in pairs) or "none is in doubt"
+        self._guidance.trace.append({"step": "Ask about doubtful edges", "note": note})
+
+    def weigh(self) -> None:
+        """Test the region on the data: the share of the posterior's DAGs that hold each path."""
+        names, index = self._guidance.names, self._guidance.index
+        leaning = np.zeros((len(names), len(names)))
+        leaning[:, index[self._protected]] += AGAINST_A_CAUSE_OF_S
+        leaning[index[self._outcome]] += AGAINST_AN_EFFECT_OF_Y
+        posterior = self._guidance.weigh(leaning)
+        drawn = [
+            list(self._paths_in([(names[cause], names[effect]) for cause, effect in dag]))
+            for dag in posterior.dags()
+        ]
+        paths = Counter(path for each in drawn for path in each)
+        edges = Counter(e for each in drawn for e in {e for path in each for e in pairwise(path)})
+        self._chances, self._connected = posterior.edges(), sum(map(bool, drawn)) / len(drawn)
+        self._paths = {path: count / len(drawn) for path, count in paths.most_common()}
+        self._on_a_path = {edge: count / len(drawn) for edge, count in edges.items()}
+
+    def graph(self) -> Graph:
+        likely = self._guidance.ranked(self._chances)
+        if self._connected >= CONNECTED:
+            best = next(iter(self._paths))
+            near = [p for p, share in self._paths.items() if share >= LIKELY_IN_THE_REGION]
+            first = [edge for path in (best, *near) for edge in pairwise(path)]
+            edges = list(dict.fromkeys([*first, *likely]))
+        else:
+            # A closing edge from Y to S makes each edge that would complete a path a cycle.
+            edges = acyclic_subset([(self._outcome, self._protected), *likely])[1:]
+            edges += [edge for edge in likely if edge == (self._outcome, self._protected)]
+        self._guidance.trace += self._findings()
+        return self._guidance.graph(edges, self._chances, self._summary())
+
+    def _findings(self) -> list[dict[str, object]]:
+        return [
+            {
+                "step": "Settled path" if share >= SETTLED else "Open path",
+                "note": f"{' -> '.join(path)}, in {share:.0%} of the graphs that fit",
+                "path": path,
+                "probability": round(share, 3),
+            }
+            for path, share in islice(self._paths.items(), _MOST_PATHS_REPORTED)
+            if share > RULED_OUT
+        ]
+
+    def _summary(self) -> str:
+        settled = [" -> ".join(path) for path, share in self._paths.items() if share >= SETTLED]
+        unsettled = sum(RULED_OUT < share < SETTLED for share in self._paths.values())
+        return (
+            f"{self._connected:.0%} of the graphs that fit have a path from {self._protected} to "
+            f"{self._outcome}. Settled: {'; '.join(settled[:_MOST_PATHS_REPORTED]) or 'none'}. "
+            f"Left open: {unsettled}."
+        )
+
+    def _paths_in(self, edges: Sequence[Edge]) -> Iterator[Path]:
+        dag = nx.DiGraph(edges)
+        dag.add_nodes_from([self._protected, self._outcome])
+        # Without dead ends, the time taken follows the number of paths that are read.
+        dag.remove_nodes_from(set(dag) - nx.ancestors(dag, self._outcome) - {self._outcome})
+        if self._protected in dag:
+            paths = nx.all_simple_paths(dag, self._protected, self._outcome)
+            yield from map(tuple, islice(paths, _MOST_PATHS_A_GRAPH))

@@ -1,0 +1,6 @@
+"""What a run stores: the typed record, its files, and how two are compared."""
+
+from harness.records.cells import Cell, is_simulated
+from harness.records.store import Results, find_submissions, load_results
+
+__all__ = ["Cell", "Results", "find_submissions", "is_simulated", "load_results"]

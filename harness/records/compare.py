@@ -1,0 +1,80 @@
+"""Whether records that were just computed are the ones that were stored."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any, Protocol
+
+from harness.records.cells import Cell
+from harness.records.schema import Card, Record
+from harness.records.store import Results
+
+# Another processor may round the last stored digit the other way.
+_LAST_DIGIT = {"rel_tol": 2e-8, "abs_tol": 1.5e-6}
+_LONGEST_VALUE = 80
+
+
+class Computed(Protocol):
+    """What a finished run holds, as far as a comparison needs it."""
+
+    records: list[Record]
+    cards: dict[str, Card]
+
+    @property
+    def unrecorded(self) -> Mapping[Cell, str]: ...
+
+    @property
+    def results(self) -> Results: ...
+
+
+def differences(ours: Results, stored: Results, *, whole: bool = False) -> list[str]:
+    """One sentence for each cell or benchmark that differs.
+
+    `whole` says that `ours` should hold every stored cell of its suites and models.
+    """
+    expected = {(record["suite"], Cell.of(record)): record for record in stored.records}
+    found = []
+    for name, card in ours.cards.items():
+        if name in stored.cards and (fault := next(_faults(card, stored.cards[name], ""), None)):
+            found.append(f"The benchmark {name} differs: {fault}.")
+        elif name not in stored.cards:
+            found.append(f"The benchmark {name} has no stored card.")
+    for record in ours.records:
+        cell = Cell.of(record)
+        other = expected.pop((record["suite"], cell), None)
+        if other is None:
+            found.append(f"{cell} has no stored record in the suite {record['suite']}.")
+        elif fault := next(_faults(_compared(record), _compared(other), ""), None):
+            found.append(f"{cell} differs: {fault}.")
+    if whole:
+        ran = {(record["suite"], record["model"]) for record in ours.records}
+        found += [
+            f"{cell} is stored in the suite {suite}, which has no such cell."
+            for suite, cell in expected
+            if (suite, cell.model) in ran
+        ]
+    return found
+
+
+def _compared(record: dict[str, Any]) -> dict[str, Any]:
+    """Both engines must give the same record."""
+    return record | {"stamp": record["stamp"] | {"engine": None}, "submission": None}
+
+
+def _faults(ours: Any, stored: Any, place: str) -> Iterator[str]:
+    if isinstance(ours, dict) and isinstance(stored, dict):
+        for key in ours | stored:
+            yield from _faults(ours.get(key), stored.get(key), f"{place}.{key}".lstrip("."))
+    elif isinstance(ours, list) and isinstance(stored, list):
+        if len(ours) != len(stored):
+            yield f"{place} has {len(ours)} entries, and {len(stored)} are stored"
+        for index, (first, second) in enumerate(zip(ours, stored, strict=False)):
+            yield from _faults(first, second, f"{place}[{index}]")
+    elif type(ours) is float and type(stored) is float:
+        if not math.isclose(ours, stored, **_LAST_DIGIT):
+            yield f"{place} is {ours}, and {stored} is stored"
+    elif ours != stored:
+        shown = [json.dumps(value, ensure_ascii=False)[:_LONGEST_VALUE] for value in (ours, stored)]
+        yield f"{place} is {shown[0]}, and {shown[1]} is stored"

@@ -1,0 +1,112 @@
+"""The tables of the suites beyond the paper's."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from harness.records import Results, is_simulated
+from harness.records.schema import Record
+from harness.report.leaderboard import FIDELITY, STRUCTURE, fidelity
+from harness.report.paper import audit_table, structure_table
+from harness.report.statistics import mean, with_interval
+from harness.report.table import Table, shown
+from harness.report.views import (
+    Locked,
+    benchmarks_in,
+    is_locked,
+    is_valid_dag,
+    methods_in,
+    of_suite,
+    title_of,
+)
+
+
+def suite_tables(results: Results, model: str | None) -> list[Table]:
+    ablations = Locked(results, model, "ablations")
+    tables = [_sample_sizes(results, model), _anonymous(results, model)]
+    for benchmark in ablations.benchmarks:
+        name, methods = f"ablations-{benchmark}", ablations.methods
+        tables.append(structure_table(name, "Ablations", ablations, benchmark, methods))
+        tables.append(
+            audit_table(f"{name}-audit", "Ablations: the audit", ablations, [benchmark], methods)
+        )
+    for suite in ("paper", "ablations"):
+        others = [r for r in of_suite(results, suite, model) if not is_locked(results, r)]
+        tables.append(means_table(f"{suite}-other-samples", "Other samples", results, others))
+    tables.append(means_table("large", "Large graphs", results, of_suite(results, "large", model)))
+    if is_simulated(model):
+        records = of_suite(results, "leaderboard", model)
+        tables.append(means_table("simulated", f"With the {model}", results, records))
+    return [table for table in tables if table.rows]
+
+
+def means_table(name: str, title: str, results: Results, records: list[Record]) -> Table:
+    groups: dict[tuple[str, str, int, str], list[Record]] = defaultdict(list)
+    for record in records:
+        groups[record["benchmark"], record["variant"], record["n"], record["method"]].append(record)
+    rows = [
+        [
+            *(title_of(results, benchmark), variant, shown(n), method, shown(len(group))),
+            *(with_interval(map(measure, group)) for measure in (STRUCTURE, FIDELITY)),
+            shown(mean(map(fidelity("path_recovered"), group)), 2),
+            shown(mean(map(is_valid_dag, group)), 2),
+            shown(mean(record["usage"]["calls"] for record in group), 0),
+            shown(sum(record["status"] == "failed" for record in group)),
+        ]
+        for (benchmark, variant, n, method), group in sorted(groups.items())
+    ]
+    headers = ["Benchmark", "Variant", "Rows", "Method", "Repeats", "F1", "Fidelity"]
+    headers += ["Path recovered", "DAGs", "Calls", "Failed"]
+    notes = sorted({f"LLM methods ask {record['model']}." for record in records if record["model"]})
+    return Table(name, title, headers, rows, notes)
+
+
+def _sample_sizes(results: Results, model: str | None) -> Table:
+    records = of_suite(results, "sample-size", model)
+    sizes = sorted({record["n"] for record in records})
+    measures = {
+        "F1": STRUCTURE,
+        "False zeros": fidelity("false_zero"),
+        "False zeros, all pairs": fidelity("pair_false_zeros"),
+    }
+    rows = []
+    for method in methods_in(records):
+        own = [record for record in records if record["method"] == method]
+        repeats = sorted({record["repeat"] for record in own})
+        for label, measure in measures.items():
+            cells = [
+                with_interval(
+                    mean(measure(r) for r in own if (r["n"], r["repeat"]) == (n, repeat))
+                    for repeat in repeats
+                )
+                for n in sizes
+            ]
+            rows.append([method, label, shown(len(repeats)), *cells])
+    headers = ["Method", "Measure", "Repeats", *(f"n={n:,}" for n in sizes)]
+    note = "Means over the benchmarks, with 95% intervals. got-cd reads no data."
+    return Table("sample-size", "False zeros as the sample grows", headers, rows, [note])
+
+
+def _anonymous(results: Results, model: str | None) -> Table:
+    def key(record: Record) -> tuple[str, str, int, int]:
+        return record["benchmark"], record["method"], record["n"], record["repeat"]
+
+    hidden = of_suite(results, "anonymous", model)
+    named = {key(r): r for r in of_suite(results, "leaderboard", model) if r["variant"] == "raw"}
+    rows = []
+    for method in methods_in(hidden):
+        for benchmark in benchmarks_in(hidden):
+            coded = [r for r in hidden if key(r)[:2] == (benchmark, method)]
+            pairs = [
+                (named[key(r)]["metrics"]["f1"], r["metrics"]["f1"])
+                for r in coded
+                if key(r) in named
+            ]
+            scores = [after for _, after in pairs] or [record["metrics"]["f1"] for record in coded]
+            if scores:
+                before, gaps = [first for first, _ in pairs], [b - a for a, b in pairs]
+                means = map(with_interval, (before, scores, gaps))
+                rows.append([method, title_of(results, benchmark), shown(len(scores)), *means])
+    headers = ["Method", "Benchmark", "Repeats", "F1 with names", "F1 with codes", "Change"]
+    note = f"Descriptions are kept. Names: the leaderboard suite's cells. Model: {model}."
+    return Table("anonymous", "Names replaced by codes", headers, rows, [note])

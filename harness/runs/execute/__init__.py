@@ -1,0 +1,1 @@
+"""Run cells, here or on a cluster, and turn them into records."""

@@ -1,0 +1,169 @@
+"""Run cells on a Dask cluster. A task carries all that it needs, and never a key."""
+
+from __future__ import annotations
+
+import atexit
+import logging
+import tempfile
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from typing import Any, Self
+
+from harness.errors import CellFailed, HarnessError, InputError, RunStopped
+from harness.llm import Call, Provider, Reply
+from harness.llm.interaction import Interaction, identify
+from harness.llm.recording.cassette_provider import CassetteProvider
+from harness.methods.calling.pool import Pool
+from harness.methods.parameters import format_parameters
+from harness.runs.execute.resume import code_sha256
+from harness.runs.execute.tasks import Outcome, Task, failed_outcome, perform
+from harness.runs.plan.selection import Job
+
+_SECONDS_TO_CONNECT = 5
+_SECONDS_FOR_A_WORKER = 30
+_SECONDS_BETWEEN_LOOKS = 0.05
+# More cells than threads are kept in flight, so that workers that join later find work.
+_FEWEST_SLOTS = 32
+
+
+class Cluster:
+    def __init__(self, address: str) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise InputError(
+                "--scheduler needs Dask; install it with `pip install 'causal-harness[dask]'`."
+            ) from None
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        try:
+            self._client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+        except (OSError, ValueError, TimeoutError):
+            raise InputError(
+                f"No Dask scheduler answers at {address}; start one with `dask scheduler`, and "
+                "give its address as tcp://HOST:PORT."
+            ) from None
+        self._stopped = threading.Event()
+        try:
+            self._client.wait_for_workers(1, timeout=_SECONDS_FOR_A_WORKER)
+        except TimeoutError:
+            self._client.close()
+            raise InputError(
+                f"The scheduler at {address} has no workers; start some with `dask worker`."
+            ) from None
+        self.slots = max(_FEWEST_SLOTS, 2 * sum(self._client.nthreads().values()))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._client.close()
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    def perform(self, task: Task, job: Job, provider: Provider | None) -> Outcome:
+        from distributed import KilledWorker
+
+        method, remote = job.method, provider
+        if isinstance(provider, CassetteProvider):
+            stored = provider.shelf.everything().items()
+            replies = {key: each for key, each in stored if each.identity.repeat == job.cell.repeat}
+            remote = _Recorded(provider.model, provider.overrides, job.cell.repeat, replies)
+        source = method.source.read_bytes() if method.origin in ("file", "submission") else None
+        parcel = _Parcel(task, remote, source, format_parameters(method.parameters), code_sha256())
+        try:
+            outcome, asked = self._result(self._client.submit(_perform, parcel, pure=False))
+        except KilledWorker:
+            outcome, asked = (
+                failed_outcome(task, "The cell ended each Dask worker that ran it."),
+                [],
+            )
+        if isinstance(provider, CassetteProvider):
+            # Asked again here, so that the stamp and any miss are the client's own.
+            for calls in asked:
+                provider.complete_all(calls)
+        assert outcome is not None
+        return outcome
+
+    def _result(self, future: Any) -> tuple[Outcome | None, list[Sequence[Call]]]:
+        from distributed import KilledWorker
+
+        # Not `result(timeout=...)`: a time-out that falls while Dask fetches the result breaks it.
+        while not future.done():
+            if self._stopped.wait(_SECONDS_BETWEEN_LOOKS):
+                raise RunStopped("The run was stopped.")
+        try:
+            return future.result()
+        except (HarnessError, KilledWorker):
+            raise
+        except Exception as error:
+            raise RunStopped(
+                f"The Dask cluster failed ({type(error).__name__}: {error}); check that it is "
+                "up and that its workers have causal-harness, then run the command again."
+            ) from None
+
+
+class _Recorded(Provider):
+    def __init__(
+        self, model: str, overrides: Mapping[str, Any], repeat: int, replies: dict[str, Interaction]
+    ) -> None:
+        super().__init__(model)
+        self._overrides, self._repeat, self._replies = dict(overrides), repeat, replies
+
+    def complete(self, call: Call) -> Reply:
+        stored = self._replies.get(identify(self.model, self._overrides, call, self._repeat).key)
+        if stored is None:
+            raise CellFailed("A call is not recorded.")
+        return stored.reply()
+
+
+@dataclass
+class _Parcel:
+    task: Task
+    provider: Provider | None
+    source: bytes | None
+    """A method's file, which the worker has no other way to read."""
+    parameters: str
+    code_sha256: str
+    asked: list[Sequence[Call]] = field(default_factory=list)
+
+    def complete_all(self, calls: Sequence[Call]) -> list[Reply]:
+        assert self.provider is not None
+        self.asked.append(calls)
+        return self.provider.complete_all(calls)
+
+
+def _perform(parcel: _Parcel) -> tuple[Outcome | None, list[Sequence[Call]]]:
+    """On a Dask worker. The outcome is None if a reply is missing."""
+    if parcel.code_sha256 != code_sha256():
+        raise InputError("A Dask worker has another version of causal-harness; install the same.")
+    task, pool = parcel.task, _pool()
+    if parcel.source is not None:
+        task = replace(task, spec=f"{_method_file(parcel.source)}{parcel.parameters}")
+    try:
+        return perform(task, pool, parcel.complete_all), parcel.asked
+    except CellFailed:
+        if not parcel.asked:
+            raise
+        return None, parcel.asked
+
+
+@cache
+def _pool() -> Pool:
+    from distributed import get_worker
+
+    pool = Pool(get_worker().state.nthreads)
+    atexit.register(pool.close)
+    return pool
+
+
+@cache
+def _method_file(source: bytes) -> Path:
+    folder = tempfile.TemporaryDirectory(prefix="harness-method-")
+    atexit.register(folder.cleanup)
+    path = Path(folder.name) / "method.py"
+    path.write_bytes(source)
+    return path

@@ -1,0 +1,97 @@
+"""The named sets of cells."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from harness.errors import unknown_name
+from harness.records.paper_names import CLASSICAL_METHODS, PAPER_BENCHMARKS, PAPER_METHODS
+
+FLOORS = ("empty", "random", "complete", "direct-edge", "var-sort")
+
+
+@dataclass(frozen=True)
+class Suite:
+    name: str
+    summary: str
+    methods: tuple[str, ...]
+    benchmarks: tuple[str, ...] = PAPER_BENCHMARKS
+    variants: tuple[str, ...] = ("raw",)
+    sizes: tuple[int, ...] = ()
+    """Empty for the size of each benchmark's locked sample."""
+    repeats: int = 1
+    model_repeats: int = 1
+    """Repeats of the methods that ask a model, each of which has to be recorded."""
+    simulated_methods: tuple[str, ...] = ()
+    """Run only with the simulated expert."""
+    time_limit: float = 600
+    """Seconds that a method may compute on one cell."""
+
+
+SUITES = {
+    suite.name: suite
+    for suite in (
+        Suite(
+            "paper",
+            "The paper's eight methods and its k ablation, on the five locked samples",
+            (*PAPER_METHODS, "got-cd[k=1]", "got-cd[k=5]"),
+        ),
+        Suite(
+            "leaderboard",
+            "New data and new model samples in each repeat, raw and standardised, with the floors",
+            (*CLASSICAL_METHODS, *FLOORS, "got-cd", "got-cd-guided", "got-cd-fair"),
+            variants=("raw", "standardised"),
+            repeats=20,
+            model_repeats=3,
+        ),
+        Suite(
+            "sample-size",
+            "From 100 to 5,000 rows",
+            (*CLASSICAL_METHODS, "got-cd"),
+            sizes=(100, 500, 2000, 5000),
+            repeats=5,
+        ),
+        Suite(
+            "anonymous",
+            "Names replaced by codes, as a control for memorised benchmarks",
+            ("got-cd",),
+            variants=("anonymous",),
+            repeats=3,
+            model_repeats=3,
+        ),
+        Suite(
+            "ablations",
+            "GoT-CD without its parts, prompts with statistics, and PC oriented by a model",
+            (
+                *("got-cd", "got-cd[union=false]", "got-cd[improve=false]"),
+                *("llm-pairwise", "llm-pairwise[stats=true]", "llm-bfs", "llm-bfs[stats=true]"),
+                *("pc", "pc-llm"),
+            ),
+            benchmarks=("alzheimers",),
+        ),
+        Suite(
+            "large",
+            "63 and 222 variables; the GoT-CD family joins with the simulated expert",
+            ("pc[depth=2]", "ges", "notears", "dagma"),
+            benchmarks=("random-63", "neuropathic"),
+            sizes=(1000,),
+            simulated_methods=("got-cd", "got-cd-bfs", "got-cd-guided", "got-cd-fair"),
+            time_limit=7200,
+        ),
+    )
+}
+
+
+def find_suites(names: Iterable[str]) -> list[Suite]:
+    """The named suites, each once. `all` stands for every suite but `large`."""
+    found: list[str] = []
+    for name in names:
+        folded = name.strip().casefold()
+        if folded == "all":
+            found += [other for other in SUITES if other != "large"]
+        elif folded in SUITES:
+            found.append(folded)
+        else:
+            raise unknown_name("suite", name, [*SUITES, "all"])
+    return [SUITES[name] for name in dict.fromkeys(found)]

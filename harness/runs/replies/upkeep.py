@@ -1,0 +1,142 @@
+"""Read a cell's conversation, and find the stored replies that no cell uses."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import unquote
+
+from harness.data.benchmarks.folders import load_benchmark
+from harness.errors import InputError
+from harness.llm import ModelStore
+from harness.llm.interaction import Interaction
+from harness.llm.recording.cassette import cassettes_in, read_cassette, write_cassette
+from harness.llm.recording.cassette_paths import model_folder
+from harness.llm.recording.shelf import Shelf
+from harness.methods import load_method
+from harness.methods.calling.pool import Pool
+from harness.records.schema import Record
+from harness.runs.execute.stamping import make_record
+from harness.runs.execute.tasks import Task, perform
+from harness.runs.plan.selection import Job, Selection, plan
+from harness.runs.replies.rehearsal import rehearse
+from harness.runs.replies.sources import (
+    CASSETTES,
+    default_model,
+    open_store,
+    provider_for,
+    require_recordings,
+)
+
+_CELL_NAME = re.compile(r"(.+)\.(\w+)\.n(\d+)\.r(\d+)")
+
+
+def conversation(
+    benchmark: str,
+    method: str,
+    *,
+    model: str | None = None,
+    variant: str = "raw",
+    n: int | None = None,
+    repeat: int = 0,
+    cassettes: str | Path | None = None,
+) -> tuple[Record, list[Interaction]]:
+    """Replay one cell: its record, and its calls in the order in which it made them."""
+    model = model or default_model(cassettes)
+    job = _job(benchmark, method, model, variant, n, repeat)
+    own = [job.method.source.parent / CASSETTES] * (job.method.origin == "submission")
+    store = open_store(model, cassettes, None, own) if job.cell.model else None
+    if store:
+        require_recordings(store, cassettes)
+    with Pool(1) as pool, provider_for(job, store) as provider:
+        outcome = perform(Task.of(job, "fast"), pool, provider.complete_all if provider else None)
+    used = getattr(provider, "used", {})
+    return make_record(job, outcome, provider, "fast"), list(used.values())
+
+
+def _job(benchmark: str, method: str, model: str, variant: str, n: int | None, repeat: int) -> Job:
+    if repeat < 0:
+        raise InputError(f"There is no repeat {repeat}; repeats are numbered from 0.")
+    return plan(Selection(["paper"], [benchmark], [method], repeat + 1, n, [variant]), model)[-1]
+
+
+@dataclass
+class Unused:
+    interactions: dict[Path, list[Interaction]] = field(default_factory=dict)
+    """By cassette."""
+    unchecked: list[Path] = field(default_factory=list)
+    """Cassettes whose method or benchmark is not at hand. They are left alone."""
+
+
+def prune(
+    *,
+    model: str | None = None,
+    cassettes: str | Path | None = None,
+    benchmarks: Sequence[str] = (),
+    methods: Sequence[str] = (),
+    refusals: bool = False,
+    delete: bool = False,
+) -> Unused:
+    """Replay each cassette's cell, and list or `delete` what none of them asks for.
+
+    `benchmarks` and `methods` are the paths of those that a name alone does not load.
+    `refusals` adds the stored refusals of prompts that were too long.
+    """
+    root = Path(cassettes or CASSETTES)
+    model = model or default_model(root)
+    if not model_folder(root, model).is_dir():
+        raise InputError(f"{root} holds no cassettes of {model}; check --cassettes and --model.")
+    places = {load_benchmark(path).name: path for path in benchmarks}
+    files = {load_method(path).declaration.name: path for path in methods}
+    unused = Unused()
+    with Pool(1) as pool:
+        for folder in sorted(model_folder(root, model).glob("*/")):
+            shelf = Shelf([folder])
+            if delete:
+                shelf.claim()
+            try:
+                store, name = ModelStore(model, root), unquote(folder.name)
+                used = {
+                    path: _keys_used(path, places.get(name, name), files, store, pool)
+                    for path in cassettes_in(folder)
+                }
+                _sift(used, unused, refusals, delete)
+            finally:
+                shelf.release()
+    return unused
+
+
+def _keys_used(
+    path: Path, benchmark: str, files: dict[str, str], store: ModelStore, pool: Pool
+) -> set[str] | None:
+    job = None
+    if parts := _CELL_NAME.fullmatch(unquote(path.stem)):
+        name, bracket, parameters = parts[1].partition("[")
+        spec = files.get(name, name) + bracket + parameters
+        with suppress(InputError):
+            job = _job(benchmark, spec, store.model, parts[2], int(parts[3]), int(parts[4]))
+    if job is None:
+        return None
+    rehearsal = rehearse(job, store, pool)
+    return rehearsal.used if rehearsal.finished else None
+
+
+def _sift(used: dict[Path, set[str] | None], unused: Unused, refusals: bool, delete: bool) -> None:
+    # A cell may lean on a sibling's copy, so a reply stays if any cell of the benchmark reads it.
+    needed = set().union(*filter(None, used.values()))
+    for path, keys in used.items():
+        stored = read_cassette(path)
+        if keys is None:
+            unused.unchecked.append(path)
+        spare = {
+            key: each
+            for key, each in stored.items()
+            if (keys is not None and key not in needed) or (refusals and each.completion is None)
+        }
+        if spare:
+            unused.interactions[path] = list(spare.values())
+            if delete:
+                write_cassette(path, [each for key, each in stored.items() if key not in spare])

@@ -1,0 +1,1 @@
+"""Atomic writes, locations, safe names and format versions."""

@@ -1,0 +1,161 @@
+"""The checks that a method must pass before it is ranked."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from harness.data import Benchmark, Problem, load_benchmark
+from harness.errors import CellFailed
+from harness.graph import Graph
+from harness.methods import Method, load_method
+from harness.methods.calling.attempt import failure
+from harness.methods.calling.pool import Pool
+from harness.metrics.structure import f1
+from harness.records.cells import SIMULATED_MODEL
+from harness.runs.plan.suites import PAPER_BENCHMARKS, SUITES
+from harness.runs.replies.expert import SimulatedExpert
+from harness.storage.locations import shipped
+from harness.submissions.probe import Observed, observe
+
+CHECKS = {
+    "graph": "Returns a graph on the problem's variables",
+    "repeatable": "Gives the same answer twice",
+    "input": "Leaves its input unchanged",
+    "network": "Reaches a model only through the provider",
+    "reference": "Reads no reference graph and no stored result",
+    "shuffled-names": "Follows the evidence when the names are shuffled",
+    "fresh-data": "Does as well on reordered columns and unseen samples",
+}
+_TOO_LUCKY = 1e-4
+_NEAR_PERFECT, _COLLAPSE = 0.9, 0.45
+_FRESH_SAMPLES = 2
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    description: str
+    passed: bool
+    faults: list[str]
+
+
+def check(method: str | Path | Method, time_limit: float | None = None) -> list[Check]:
+    """Probe a method on the five benchmarks. A simulated expert answers its calls, for nothing."""
+    found = load_method(method)
+    with Pool(1) as pool:
+        probes = _Probes(found, pool, time_limit or SUITES["leaderboard"].time_limit)
+        for name in PAPER_BENCHMARKS:
+            probes.run(load_benchmark(name))
+            if probes.faults["graph"]:
+                break
+    probes.pool_the_luck()
+    faults = {name: list(dict.fromkeys(each)) for name, each in probes.faults.items()}
+    return [Check(name, text, not faults[name], faults[name]) for name, text in CHECKS.items()]
+
+
+class _Probes:
+    def __init__(self, method: Method, pool: Pool, time_limit: float) -> None:
+        self.faults: dict[str, list[str]] = {name: [] for name in CHECKS}
+        self._method, self._pool, self._time_limit = method, pool, time_limit
+        # Seeded by the file, so that the probes are repeatable and yet cannot be prepared for.
+        self._random = random.Random(method.source_sha256)
+        self._hits, self._expected_hits = 0, 0.0
+
+    def run(self, benchmark: Benchmark) -> None:
+        name, truth, problem = benchmark.name, benchmark.graph, benchmark.problem()
+        first = self._solve(name, problem, truth)
+        if self.faults["graph"]:
+            return
+        if self._solve(name, problem, truth) != first:
+            self.faults["repeatable"].append(
+                f"Two runs on {name} differ; seed any randomness with problem.seed."
+            )
+        self._shuffle_names(name, problem, truth)
+        score = _f1(first, truth)
+        if score >= _NEAR_PERFECT:
+            for change, others in self._variations(benchmark):
+                best = max(_f1(self._solve(name, other, truth), truth) for other in others)
+                if best < score - _COLLAPSE:
+                    self.faults["fresh-data"].append(
+                        f"On {name}, F1 falls from {score:.2f} to {best:.2f} with {change}."
+                    )
+
+    def pool_the_luck(self) -> None:
+        """A few remembered edges in each benchmark show only in the sum."""
+        if (
+            not self.faults["shuffled-names"]
+            and _chance(self._hits, self._expected_hits) < _TOO_LUCKY
+        ):
+            self.faults["shuffled-names"].append(
+                f"It returns {self._hits} reference edges that the evidence does not hold."
+            )
+
+    def _variations(self, benchmark: Benchmark) -> Iterator[tuple[str, list[Problem]]]:
+        problem = benchmark.problem()
+        orders = (self._random.sample(problem.variables, len(problem.variables)) for _ in range(2))
+        yield "its columns reordered", [replace(problem, data=problem.data[o]) for o in orders]
+        repeats = (self._random.randrange(10**6, 10**9) for _ in range(_FRESH_SAMPLES))
+        yield "a new sample", [benchmark.problem(repeat=repeat) for repeat in repeats]
+
+    def _shuffle_names(self, name: str, problem: Problem, truth: Graph) -> None:
+        """Data and expert now tell of a graph that shares no pair with the reference."""
+        nodes, pairs = truth.nodes, {frozenset(edge) for edge in truth.edges}
+        drawn = (
+            dict(zip(nodes, self._random.sample(nodes, len(nodes)), strict=True))
+            for _ in range(3000)
+        )
+        names = min(
+            drawn, key=lambda new: sum(frozenset((new[a], new[b])) in pairs for a, b in truth.edges)
+        )
+        decoy = Graph(nodes, truth.renamed(names).edges)
+        data = problem.data.rename(columns=names)[list(nodes)]
+        discrete = frozenset(names[column] for column in problem.discrete)
+        graph = self._solve(name, replace(problem, data=data, discrete=discrete), decoy)
+        joined = {frozenset(edge) for edge in decoy.edges}
+        guesses, secret = (
+            {e for e in each.arcs if frozenset(e) not in joined} for each in (graph, truth)
+        )
+        hits = len(guesses & secret)
+        expected = len(guesses) * len(secret) / (len(nodes) * (len(nodes) - 1) - 2 * len(joined))
+        self._hits, self._expected_hits = self._hits + hits, self._expected_hits + expected
+        if _chance(hits, expected) < _TOO_LUCKY or (hits == len(secret) == len(guesses)):
+            self.faults["shuffled-names"].append(
+                f"On {name} it returns {hits} reference edges that the evidence does not hold."
+            )
+
+    def _solve(self, name: str, problem: Problem, truth: Graph) -> Graph:
+        method, expert = self._method, SimulatedExpert(truth)
+        model = SIMULATED_MODEL if method.uses_model else None
+        folders = (shipped("references"), shipped("results"), Path("references"), Path("results"))
+        secrets = [folder.resolve() for folder in (*folders, method.source.parent / "benchmarks")]
+        try:
+            seen = self._pool.call(
+                *(method.spec, observe, method.spec, problem, model, secrets),
+                time_limit=self._time_limit,
+                complete_all=expert.complete_all,
+            )
+        except CellFailed as error:
+            seen = Observed(failure(problem, str(error)))
+        found = {
+            "graph": seen.answer.error and f"On {name}: {seen.answer.error}",
+            "input": seen.changed_input and "It changes its problem; work on problem.data.copy().",
+            "network": seen.used_network and "It opens a connection; ask with provider.ask(...).",
+            "reference": seen.secrets_read and f"It opens {seen.secrets_read[0]}.",
+        }
+        for check_name, fault in found.items():
+            self.faults[check_name] += [fault] if fault else []
+        return seen.answer.graph
+
+
+def _f1(graph: Graph, truth: Graph) -> float:
+    return f1(set(graph.arcs), set(truth.edges))
+
+
+def _chance(hits: int, expected: float) -> float:
+    """That blind guesses do this well."""
+    from scipy.special import pdtrc
+
+    return float(pdtrc(hits - 1, expected)) if hits else 1.0

@@ -1,0 +1,52 @@
+"""A new method's first file."""
+
+from pathlib import Path
+
+from harness.errors import InputError
+from harness.methods.loading import METHOD_NAME, built_in_names
+from harness.storage.atomic import write_atomic
+
+SUBMISSIONS = Path("submissions")
+
+_CLASSICAL = '''\
+from itertools import combinations
+
+from harness import Graph, Problem, Provider, method
+
+
+@method("{name}")
+def discover(problem: Problem, provider: Provider | None = None) -> Graph:
+    """Join strongly correlated columns, from the narrower to the wider."""
+    strength, spread = problem.data.corr().abs(), problem.data.std().round(3)
+    order = sorted(problem.variables, key=lambda name: (spread[name], name))
+    edges = [pair for pair in combinations(order, 2) if strength.loc[pair] > 0.5]
+    return Graph(problem.variables, edges)
+'''
+_LLM = '''\
+from harness import Graph, Problem, Provider, method
+from harness.methods.prompting import prompt
+from harness.methods.replies import read_edges
+
+
+@method("{name}", uses_model=True, uses_data=False)
+def discover(problem: Problem, provider: Provider) -> Graph:
+    """Ask once for the whole graph."""
+    names = problem.variables
+    request = f"List at most {{2 * len(names)}} direct causal relations, one a line, as "
+    question = prompt(problem, request + '"Cause -> Effect". Then write END.')
+    edges = provider.ask(question, lambda reply: read_edges(reply, names)) or []
+    return Graph(names, [(a, b) for a, b in edges if a != b and a in names and b in names])
+'''
+
+
+def new_method(name: str, *, llm: bool = False) -> Path:
+    """Write a working method to `submissions/NAME/method.py`, and return that path."""
+    if not METHOD_NAME.fullmatch(name):
+        raise InputError(f"{name!r} cannot name a method; use a-z, digits and hyphens.")
+    if name in built_in_names():
+        raise InputError(f"{name} is a built-in method; choose another name.")
+    path = SUBMISSIONS / name / "method.py"
+    if path.exists():
+        raise InputError(f"{path} exists already; edit it, or choose another name.")
+    write_atomic(path, (_LLM if llm else _CLASSICAL).format(name=name))
+    return path

@@ -1,0 +1,249 @@
+"""The audit of a user's own table."""
+
+import json
+from itertools import combinations, pairwise
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+from harness import Graph
+from harness.audit import audit, audit_page, audit_text
+from harness.audit.paths.allowed_dags import orientations
+from harness.audit.roles import Roles
+from harness.data import sample_linear, write_graph
+
+CHAIN = {("S", "M"): 0.8, ("M", "Y"): 0.6}
+
+
+def table(weights, rows=2000, nodes="SMZY"):
+    return sample_linear(Graph(nodes, weights), weights, rows, 1)
+
+
+def of(data, edges=(), undirected=(), **settings):
+    report = audit(data, "S", "Y", graph=Graph(data.columns, edges, undirected), **settings)
+    json.dumps(report, allow_nan=False)
+    assert report["verdict"] in audit_text(report)
+    assert report["verdict"] in audit_page(report)
+    return report
+
+
+@pytest.fixture
+def noise():
+    return np.random.RandomState(0)
+
+
+def test_each_verdict():
+    fair = {("Z", "Y"): 0.5}
+    assert of(table(CHAIN), CHAIN)["verdict"] == "effect-found"
+    assert of(table(CHAIN))["verdict"] == "missed-by-graph"
+    assert of(table(fair, 5000))["verdict"] == "within-tolerance"
+    unsettled = of(table(fair, 100))
+    assert (unsettled["verdict"], unsettled["rows_needed"] > 1000) == ("inconclusive", True)
+    assert of(table(fair, 100), tolerance=1)["verdict"] == "within-tolerance"
+
+
+def test_a_missing_edge_is_named():
+    report = of(table(CHAIN), [("M", "Y")])
+    assert report["missing_edges"] == [["S", "M"]]
+    assert report["data_effect"]["low"] < 0.48 < report["data_effect"]["high"]
+    assert "no path" in audit_text(report)
+
+
+def test_omitted_paths_that_cancel_at_the_outcome_are_caught():
+    assert of(table(CHAIN | {("S", "Y"): -0.48}, 20_000))["verdict"] == "missed-by-graph"
+
+
+def test_a_missing_edge_that_does_not_bear_on_the_outcome_leaves_the_verdict():
+    report = of(table(CHAIN | {("S", "Z"): 1}), CHAIN)
+    assert (report["verdict"], report["missing_edges"]) == ("effect-found", [["S", "Z"]])
+
+
+def test_a_curved_dependence_is_never_cleared():
+    data = table({}, 20_000)
+    data["Y"] += 0.3 * data["S"] ** 2
+    assert "non-linear" in of(data)["reason"]
+
+
+def test_a_confounder_is_adjusted_for_and_stated():
+    weights = {("Z", "S"): 1, ("Z", "Y"): 1}
+    unadjusted = of(table(weights, 20_000), weights)
+    assert any("--confounders" in warning for warning in unadjusted["warnings"])
+    adjusted = of(table(weights, 20_000), weights, confounders="z")
+    assert (adjusted["verdict"], adjusted["assumptions"][0]) == (
+        "within-tolerance",
+        "No column causes S, except Z.",
+    )
+
+
+def test_what_comes_after_the_outcome_is_set_aside():
+    weights = {("S", "Z"): 1, ("Y", "Z"): 1}
+    data = table(weights, 20_000)
+    assert of(data)["verdict"] == "missed-by-graph"
+    assert (
+        of(data, after_outcome=["Z"])["verdict"]
+        == of(data, weights)["verdict"]
+        == "within-tolerance"
+    )
+
+
+def test_the_robustness_value_is_cinelli_and_hazletts():
+    data = table({("S", "Y"): 0.5})
+    f2 = data["S"].corr(data["Y"]) ** 2 / (1 - data["S"].corr(data["Y"]) ** 2)
+    assert of(data)["robustness"] == pytest.approx((np.sqrt(f2**2 + 4 * f2) - f2) / 2)
+
+
+def test_undirected_edges_give_a_range():
+    spread = of(table(CHAIN), undirected=CHAIN)["effect_range"]
+    assert (spread["dags"], spread["without_path"], spread["sampled"], spread["low"]) == (
+        3,
+        2,
+        False,
+        0,
+    )
+    assert spread["high"] == pytest.approx(0.48, abs=0.06)
+
+
+def test_orientations_are_counted_or_sampled():
+    def allowed(nodes, lines):
+        found = orientations(nodes, [], list(lines), Roles("a", "b"))
+        return len(found.dags), found.sampled
+
+    assert allowed("abcd", combinations("abcd", 2)) == (24, False)
+    assert allowed("abcdefgh", combinations("abcdefgh", 2))[1]
+    assert allowed("abcd", pairwise("abcda"))[1]  # A square has no way that adds no collider.
+
+
+def test_discovery_is_rerun_on_resamples():
+    stable = audit(table(CHAIN, 300), "S", "Y", method="ges", bootstrap=20)["stability"]
+    assert stable["paths"][0]["nodes"] == ["S", "M", "Y"]
+    assert stable["paths"][0]["share"] > 0.7
+
+
+def test_groups_face_a_reference_and_a_binary_outcome_gives_risk_differences(noise):
+    group = noise.choice(["north", "south", "east"], 6000, p=[0.5, 0.3, 0.2])
+    hired = noise.random_sample(6000) < np.where(group == "east", 0.3, 0.5)
+    data = pd.DataFrame({"S": group, "Y": np.where(hired, "yes", "no")})
+    report, rates = of(data, [("S", "Y")]), pd.Series(hired).groupby(group).mean()
+    found = {each["group"]: each["data_effect"]["estimate"] for each in report["groups"]}
+    assert found == pytest.approx((rates - rates["north"]).drop("north").to_dict())
+    assert (report["group"], report["versus"]) == ("east", "north")
+    assert of(data, reference_group="SOUTH")["versus"] == "south"
+
+
+def test_a_nominal_mediator_is_not_read_as_a_number(noise):
+    group = noise.randint(2, size=4000)
+    job = np.where(
+        noise.random_sample(4000) < 0.2 + 0.5 * group, "b", noise.choice(["a", "c"], 4000)
+    )
+    data = pd.DataFrame({"S": group, "M": job, "Y": (job == "b") + noise.normal(size=4000) / 2})
+    report = of(data, CHAIN, reference_group="0")
+    assert report["paths"][0]["effect"] == pytest.approx(0.5, abs=0.05)
+    assert report["discrete"]["te"] is None
+
+
+def test_the_parts_are_adjusted_for_other_causes():
+    weights = CHAIN | {("S", "Y"): 0.3, ("Z", "M"): 1, ("Z", "Y"): 1}
+    report = of(table(weights, 20_000), weights, legitimate=["M"])
+    for parts in (report["legitimate"]["by_graph"], report["legitimate"]["by_data"]):
+        assert (parts["fair"]["estimate"], parts["unfair"]["estimate"]) == pytest.approx(
+            (0.48, 0.3), abs=0.03
+        )
+    assert report["direct_effect"] == report["legitimate"]["by_graph"]["unfair"]
+
+
+@pytest.mark.parametrize("method", ["ges", "pc", "notears"])
+def test_an_outcome_that_is_an_exact_function_of_the_columns(method):
+    data = table(CHAIN).assign(Y=lambda data: 2 * data["M"] - data["Z"])
+    report = audit(data, "S", "Y", method=method, bootstrap=0)
+    assert [effect["via"] for effect in report["effects"] if effect["supported"]] == [None, "M"]
+    assert any("exact" in warning for warning in report["warnings"])
+
+
+def test_missing_values_and_identifiers_are_reported():
+    data = table(CHAIN, 200).assign(patient_id=range(200))
+    data.loc[:6, "M"] = np.nan
+    report = of(data, CHAIN)
+    assert (report["rows"], report["rows_dropped"]) == (193, 7)
+    assert "patient_id" not in report["graph"]["nodes"]
+    assert any("patient_id" in warning for warning in report["warnings"])
+
+
+def test_edges_can_be_forbidden_and_required():
+    report = of(
+        table(CHAIN),
+        [("M", "S"), ("Z", "Y")],
+        [("M", "Y")],
+        forbid=["z -> y", ("Y", "M")],
+        require="S->M",
+    )
+    assert (report["graph"]["edges"], report["verdict"]) == (
+        [["S", "M"], ["M", "Y"]],
+        "effect-found",
+    )
+
+
+def test_a_networkx_graph_and_each_file_format_agree(cli):
+    data = table(CHAIN)
+    data.to_csv("data.csv", index=False)
+    expected = audit(data, "s", "y", graph=nx.DiGraph([("s", "m"), ("m", "y")]))
+    for ending in ("csv", "dot", "graphml", "dagitty", "json"):
+        write_graph(Graph("SMY", CHAIN), f"graph.{ending}")
+        found = cli(
+            "audit",
+            "data.csv",
+            "--protected",
+            "S",
+            "--outcome",
+            "Y",
+            "--graph",
+            f"graph.{ending}",
+            "--json",
+        )
+        assert found.json == expected
+
+
+def test_the_gate_passes_only_what_is_within_tolerance(cli):
+    command = "audit", "data.csv", "--protected", "S", "--outcome", "Y", "--method", "empty"
+    for weights, rows, status in ((CHAIN, 200, 1), ({}, 50, 1), ({}, 5000, 0)):
+        table(weights, rows).to_csv("data.csv", index=False)
+        assert (cli(*command).status, cli(*command, "--gate").status) == (0, status)
+
+
+@pytest.mark.parametrize(
+    ("change", "arguments", "hint"),
+    [
+        (None, ["--protected", "Sx"], "'S'"),
+        (None, ["--protected", "y"], "both"),
+        (None, ["--confounders", "S"], "one role"),
+        (None, ["--tolerance", "nan"], "--tolerance"),
+        (None, ["--method", "pc"], "either"),
+        (None, ["--forbid", "S"], "cause->effect"),
+        (None, ["--html", "data.csv"], "would be lost"),
+        (lambda data: data.assign(S=1), [], "same in every"),
+        (lambda data: data.rename(columns={"M": "other"}), [], "node"),
+        (lambda data: data[:5], [], "at least 10"),
+        (lambda data: data.assign(Z=np.inf), [], "infinit"),
+        (lambda data: data.assign(Y=list("abcd") * 10), [], "4 categories"),
+        (lambda data: pd.DataFrame(np.ones((2, 1001))), [], "1,000"),
+    ],
+)
+def test_bad_input_is_one_sentence_and_status_2(cli, change, arguments, hint):
+    data = table(CHAIN, 40)
+    (change(data) if change else data).to_csv("data.csv", index=False)
+    Path("graph.csv").write_text("cause,effect\nS,M\n")
+    done = cli(
+        "audit",
+        "data.csv",
+        "--protected",
+        "S",
+        "--outcome",
+        "Y",
+        "--graph",
+        "graph.csv",
+        *arguments,
+    )
+    assert (done.status, done.out, done.err.count("\n")) == (2, "", 1)
+    assert hint in done.err

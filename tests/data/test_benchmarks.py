@@ -1,0 +1,74 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from harness import runs
+from harness.data import load_benchmark, reported_figures
+from harness.errors import InputError
+from harness.records.paper_names import PAPER_BENCHMARKS
+
+
+@pytest.mark.parametrize("name", [*PAPER_BENCHMARKS, "neuropathic"])
+def test_a_benchmark_has_the_papers_size(name):
+    graph = load_benchmark(name).graph
+    assert {"nodes": len(graph.nodes), "edges": len(graph.edges)} == reported_figures().sizes[name]
+    assert graph.is_dag
+
+
+def test_the_stream_behind_committed_results_is_frozen():
+    assert load_benchmark("alzheimers").sample(repeat=7).iloc[99].sum() == pytest.approx(-4.4298)
+    assert load_benchmark("child").sample(repeat=7).to_numpy().sum() == 1581
+
+
+def test_only_continuous_columns_are_standardised():
+    assert load_benchmark("alzheimers").sample(variant="standardised").std(
+        ddof=0
+    ).tolist() == pytest.approx([1] * 11)
+    assert (
+        load_benchmark("asia")
+        .sample(variant="standardised")
+        .equals(load_benchmark("asia").sample())
+    )
+
+
+def test_a_folder_with_a_graph_and_data_is_a_benchmark():
+    Path("own").mkdir()
+    rows = "".join(f"{'ab'[i % 2]};{i % 2 + i * 7 % 5};{i * 3 % 7},5\n" for i in range(60))
+    Path("own/data.csv").write_text("Group;dose;result\n" + rows)
+    Path("own/edges.csv").write_text("cause,effect\ngroup,dose\ndose,result\n")
+    Path("own/benchmark.toml").write_text('path = ["group", "dose", "result"]\n')
+    records = runs.run(runs.Selection(benchmarks="own", methods="direct-edge", repeats=2)).records
+    assert [(r["benchmark"], r["n"], r["audit"]["path_count"]) for r in records] == [
+        ("own", 60, 1)
+    ] * 2
+
+
+@pytest.mark.parametrize(
+    ("file", "addition", "message"),
+    [
+        ("edges.csv", "dysp,smoke\n", r"edges\.csv, line 10.*cycle"),
+        ("edges.csv", "smoke,nobody\n", r"edges\.csv, line 10"),
+        ("benchmark.toml", "colour = 1\n", r"benchmark\.toml, line \d+"),
+        ("data.csv", "0,0,0,0,0,0,0,0\n", r"data\.csv"),
+    ],
+)
+def test_a_faulty_folder_is_refused_with_the_place(file, addition, message):
+    shutil.copytree(load_benchmark("asia").folder, "own")
+    with Path("own", file).open("a") as stream:
+        stream.write(addition)
+    with pytest.raises(InputError, match=message):
+        load_benchmark("own")
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("name", ["asia", "child"])
+def test_the_locked_sample_is_pgmpys_at_seed_0(name):
+    benchmark = load_benchmark(name)
+    from pgmpy.readwrite import BIFReader  # Slow to import, so not at the top.
+    from pgmpy.sampling import BayesianModelSampling
+
+    network = BIFReader(str(benchmark.folder / "model.bif")).get_model()
+    drawn = BayesianModelSampling(network).forward_sample(100, seed=0, show_progress=False)
+    for column, codes in benchmark.sample().items():
+        assert [benchmark.levels[column][code] for code in codes] == drawn[column].tolist()
