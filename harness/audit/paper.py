@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from harness.audit.estimators.design import Design
 from harness.audit.estimators.discrete import discrete_effects
 from harness.audit.estimators.evidence import Evidence, total_effect
 from harness.audit.paths.model import PathModel
 from harness.audit.paths.omissions import implied_independences
+from harness.audit.result import Estimate, GraphEffects, PaperAudit, PathEffect, VerdictName
 from harness.audit.roles import TOLERANCE, Contrast, Roles, contrasts
 from harness.audit.verdict import decide
 from harness.errors import unknown_name
@@ -32,7 +33,7 @@ def paper_audit(
     confounders: Sequence[str] = (),
     after_outcome: Sequence[str] = (),
     verdict: bool = True,
-) -> dict[str, Any]:
+) -> PaperAudit:
     """Least squares on each node's parents, in the data's own units, after breaking cycles.
 
     `data` holds numbers only, with state codes in the `discrete` columns. `confounders` (causes
@@ -55,8 +56,7 @@ def paper_audit(
     recovered = None
     if designated_path:
         recovered = all(edge in dag.edges for edge in pairwise(designated_path))
-    return {
-        **(_judged(data, design, dag, roles, discrete) if verdict else {}),
+    by_graph: PaperAudit = {
         "path_count": model.count,
         **path_effects(model, step),
         "path_recovered": recovered,
@@ -64,15 +64,20 @@ def paper_audit(
         "edges_removed": [list(edge) for edge in removed],
         "warnings": warnings,
     }
+    if not verdict:
+        return by_graph
+    name, reason, data_effect = _judged(data, design, dag, roles, discrete)
+    return {"verdict": name, "reason": reason, "data_effect": data_effect, **by_graph}
 
 
-def path_effects(model: PathModel, contrast: Contrast) -> dict[str, Any]:
+def path_effects(model: PathModel, contrast: Contrast) -> GraphEffects:
     """`paths`, `total_effect` and `path_mass`, in the outcome's own units."""
     largest, mass = model.largest(contrast.shift)
-    paths = []
+    paths: list[PathEffect] = []
     for nodes, interval in largest:
-        bounds = interval.scaled(contrast.unit)
-        paths.append({"nodes": list(nodes), "effect": bounds.pop("estimate"), **bounds})
+        found = interval.scaled(contrast.unit)
+        effect, low, high = found["estimate"], found["low"], found["high"]
+        paths.append({"nodes": list(nodes), "effect": effect, "low": low, "high": high})
     return {
         "paths": paths,
         "total_effect": model.total(contrast.shift) * contrast.unit + 0.0,
@@ -109,12 +114,12 @@ def model_warnings(model: PathModel) -> list[str]:
 
 def _judged(
     data: pd.DataFrame, design: Design, dag: Dag, roles: Roles, discrete: Collection[str]
-) -> dict[str, Any]:
-    unknown = {"estimate": None, "low": None, "high": None}
+) -> tuple[VerdictName, str, Estimate]:
+    unknown: Estimate = {"estimate": None, "low": None, "high": None}
     for name in (roles.protected, roles.outcome):
         if design.is_constant(name):
             reason = f"{name} is constant in this sample, so no effect can be estimated."
-            return {"verdict": "inconclusive", "reason": reason, "data_effect": unknown}
+            return "inconclusive", reason, unknown
     # The data's effect is in the same units as the graph's, so it too is on state codes.
     [step] = contrasts(design, roles)
     on_codes = total_effect(design, roles, step)
@@ -123,8 +128,4 @@ def _judged(
         design = Design(data, categories)
     evidence = Evidence(design, roles, contrasts(design, roles))
     verdict = decide(evidence, [dag], implied_independences(evidence, dag), TOLERANCE)
-    return {
-        "verdict": verdict.name,
-        "reason": verdict.reason,
-        "data_effect": on_codes.scaled(step.unit),
-    }
+    return verdict.name, verdict.reason, on_codes.scaled(step.unit)

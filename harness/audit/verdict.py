@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from harness.audit.estimators.evidence import Effect, Evidence
 from harness.audit.paths.omissions import Independence, carries
+from harness.audit.result import VerdictName
 from harness.graph.dags import Dag
 
 VERDICTS = ("within-tolerance", "missed-by-graph", "effect-found", "inconclusive")
@@ -15,7 +16,7 @@ VERDICTS = ("within-tolerance", "missed-by-graph", "effect-found", "inconclusive
 
 @dataclass(frozen=True)
 class Verdict:
-    name: str
+    name: VerdictName
     reason: str
     effect: Effect | None = None
     """The effect that the reason cites."""

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import expit
 
 from harness.audit.estimators.design import Floats
+from harness.audit.result import DiscreteEffects
 from harness.graph.dags import Dag
 
 if TYPE_CHECKING:
@@ -18,9 +19,7 @@ _DRAWS = 2**15
 _RIDGE = 1e-3  # Keeps coefficients finite when 100 rows separate perfectly.
 
 
-def discrete_effects(
-    data: pd.DataFrame, dag: Dag, protected: str, outcome: str
-) -> dict[str, float]:
+def discrete_effects(data: pd.DataFrame, dag: Dag, protected: str, outcome: str) -> DiscreteEffects:
     """NDE = E[Y(1, M(0))] - E[Y(0, M(0))], NIE = E[Y(1, M(1))] - E[Y(1, M(0))], and their sum."""
     nodes = dag.between(protected, outcome)
     if not nodes:

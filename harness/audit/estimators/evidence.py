@@ -15,8 +15,8 @@ from scipy.special import ndtri
 
 from harness.audit.estimators.design import NOISE, Design, Floats
 from harness.audit.estimators.intervals import (
+    Combination,
     Interval,
-    Question,
     Spread,
     product_interval,
     spreads,
@@ -100,12 +100,19 @@ class Evidence:
 
     def _effects(self, contrast: Contrast) -> list[Effect]:
         moved, outcome = self._moved(contrast), self._outcome
-        asked: list[tuple[str, str | None, float, list[Question]]] = [
-            ("total", None, float(moved @ outcome), [Question(self.short, outcome, contrast.shift)])
+        asked: list[tuple[str, str | None, float, list[Combination]]] = [
+            (
+                "total",
+                None,
+                float(moved @ outcome),
+                [Combination(self.short, outcome, contrast.shift)],
+            )
         ]
         if self.separable:
             direct = float(contrast.shift @ self._direct)
-            asked.append(("direct", None, direct, [Question(self.full, outcome, contrast.shift)]))
+            asked.append(
+                ("direct", None, direct, [Combination(self.full, outcome, contrast.shift)])
+            )
             asked += [
                 ("through", name, *self._through(moved, contrast, [name]))
                 for name in self.candidates
@@ -129,13 +136,13 @@ class Evidence:
 
     def _through(
         self, moved: Floats, contrast: Contrast, via: Sequence[str], direct: bool = False
-    ) -> tuple[float, list[Question]]:
+    ) -> tuple[float, list[Combination]]:
         columns = self.design.indices(via)
         into = self.design.vector(columns, moved[columns]) + direct * contrast.shift
         onward = self.design.vector(columns, self._direct[columns])
         return float(into @ self._direct), [
-            Question(self.short, onward, contrast.shift),
-            Question(self.full, self._outcome, into),
+            Combination(self.short, onward, contrast.shift),
+            Combination(self.full, self._outcome, into),
         ]
 
 
@@ -144,4 +151,4 @@ def total_effect(design: Design, roles: Roles, contrast: Contrast) -> Interval:
     fit = design.fit([*roles.confounders, roles.protected])
     outcome = design.vector(design.columns[roles.outcome])
     estimate = float(contrast.shift @ fit.coefficients(outcome))
-    return sum_interval(estimate, spreads(design, [Question(fit, outcome, contrast.shift)]))
+    return sum_interval(estimate, spreads(design, [Combination(fit, outcome, contrast.shift)]))

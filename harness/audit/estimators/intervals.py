@@ -11,13 +11,14 @@ import numpy as np
 from scipy.special import ndtri, stdtr, stdtrit
 
 from harness.audit.estimators.design import Design, Fit, Floats
+from harness.audit.result import Estimate
 
 Z95 = float(ndtri(0.975))
 _DRAWS = 2_000
 _SMALLEST_ERROR = 1e-7  # An exact fit must not turn rounding noise into evidence.
 
 
-class Question(NamedTuple):
+class Combination(NamedTuple):
     """How uncertain is `gradient` times the coefficients of `response` in `fit`?"""
 
     fit: Fit
@@ -26,7 +27,7 @@ class Question(NamedTuple):
 
 
 class Spread(NamedTuple):
-    """The answer to a `Question`."""
+    """The answer to a `Combination`."""
 
     error: float
     freedom: float
@@ -45,15 +46,16 @@ class Interval:
     low: float
     high: float
 
-    def scaled(self, factor: float) -> dict[str, float | None]:
+    def scaled(self, factor: float) -> Estimate:
         """As JSON. A bound that the rows are too few to give is None."""
-        return {
-            name: float(value * factor) + 0.0 if np.isfinite(value) else None
-            for name, value in vars(self).items()
-        }
+        estimate, low, high = (
+            float(value * factor) + 0.0 if np.isfinite(value) else None
+            for value in (self.estimate, self.low, self.high)
+        )
+        return {"estimate": estimate, "low": low, "high": high}
 
 
-def spreads(design: Design, questions: Sequence[Question]) -> list[Spread]:
+def spreads(design: Design, questions: Sequence[Combination]) -> list[Spread]:
     """Answer all the questions in one pass over the rows.
 
     An estimate is a weighted sum of the rows, and its variance is the sandwich estimate. Leverage

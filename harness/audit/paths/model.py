@@ -9,8 +9,8 @@ import numpy as np
 
 from harness.audit.estimators.design import Design, Floats
 from harness.audit.estimators.intervals import (
+    Combination,
     Interval,
-    Question,
     product_interval,
     spreads,
     sum_interval,
@@ -72,7 +72,7 @@ class PathModel:
             # The gradient has rank one, but for a complement past a mediator with categories.
             for left, size, right in zip(*_factors(gradient), strict=True):
                 response = self.design.vector(columns, left)
-                questions.append(Question(self.fits[node], response, size * right))
+                questions.append(Combination(self.fits[node], response, size * right))
         target = self.design.columns[self.outcome][0]
         estimate = float(sum(arrives[target] for arrives, _, _ in flows))
         return sum_interval(estimate, spreads(self.design, questions))
@@ -110,7 +110,7 @@ class PathModel:
             paths[node], flows[node] = [(*starts[i], node) for i in best], flow[best]
         return paths[self.outcome], flows[self.outcome][:, 0]
 
-    def _links(self, path: Path, shift: Floats) -> list[Question]:
+    def _links(self, path: Path, shift: Floats) -> list[Combination]:
         columns, vector = self.design.columns, self.design.vector
         blocks = [self._block(*edge) for edge in pairwise(path)]
         arrives, leaves = [shift[columns[self.protected]]], [np.ones(1)]
@@ -118,7 +118,7 @@ class PathModel:
             arrives.append(arrives[-1] @ ahead)
             leaves.insert(0, behind @ leaves[0])
         return [
-            Question(self.fits[node], vector(columns[node], out), vector(columns[parent], into))
+            Combination(self.fits[node], vector(columns[node], out), vector(columns[parent], into))
             for (parent, node), into, out in zip(pairwise(path), arrives, leaves, strict=True)
         ]
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from harness.audit.estimators.evidence import Effect, Evidence
-from harness.audit.estimators.intervals import Question, spreads
+from harness.audit.estimators.intervals import Combination, spreads
 from harness.graph import Edge
 from harness.graph.dags import Dag
 
@@ -50,7 +50,7 @@ def implied_independences(evidence: Evidence, dag: Dag) -> list[Independence]:
             given[name] = tuple(n for n in dict.fromkeys(dag.parents[name] + adjust) if n != name)
             fit = design.fit([*given[name], protected])
             for column in design.columns[name]:
-                questions += [Question(fit, design.vector([column]), shift) for shift in shifts]
+                questions += [Combination(fit, design.vector([column]), shift) for shift in shifts]
                 names += [name] * len(shifts)
     p_values = dict.fromkeys(given, 1.0)
     for name, (fit, response, shift), spread in zip(
