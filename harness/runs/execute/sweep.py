@@ -25,7 +25,7 @@ from harness.runs.execute.resume import Finished
 from harness.runs.execute.stamping import make_record
 from harness.runs.execute.tasks import Task, failed_outcome, perform
 from harness.runs.plan.selection import Job, Selection, plan
-from harness.runs.replies.expert import expert_settings
+from harness.runs.replies.expert_belief import expert_settings
 from harness.runs.replies.rehearsal import estimate_jobs
 from harness.runs.replies.sources import default_model, open_store, provider_for, require_recordings
 

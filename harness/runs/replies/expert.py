@@ -1,46 +1,24 @@
-"""A simulated expert: no language model, but a mistaken graph that answers every prompt.
-
-Its belief keeps a share `accuracy` of the true edges. Of the others a third are reversed and the
-rest missing, and as many are invented as are missing, so its precision and recall both equal the
-accuracy. Half of the invented edges are indirect causes taken for direct ones.
-"""
+"""A simulated expert: no language model, but a mistaken belief that answers every prompt."""
 
 from __future__ import annotations
 
 import random
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import permutations
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from harness.errors import InputError
 from harness.graph import Edge, Graph
-from harness.graph.dags import Dag, without_feedback
+from harness.graph.dags import without_feedback
 from harness.llm.provider import Call, Provider, Reply
 from harness.methods import traversal
 from harness.methods.builtin import llm_pairwise
 from harness.methods.got import got_cd_bfs, whole_graph
 from harness.methods.prompting import name_list
 from harness.records.cells import SIMULATED_MODEL
+from harness.runs.replies.expert_belief import expert_belief
+from harness.runs.replies.expert_orders import reply_about_order
 
-ACCURACY = 0.75
-NOISE = 0.05
-"""The chance that a sample forgets an edge. As many random edges slip in, on average."""
 CHARACTERS_A_TOKEN = 4
-
-
-def expert_settings(model: str) -> dict[str, float]:
-    """The numbers in a name such as `simulated-expert[accuracy=0.5,noise=0]`."""
-    settings = {"accuracy": ACCURACY, "noise": NOISE}
-    given = model.removeprefix(SIMULATED_MODEL).replace(" ", "")
-    for entry in given.removeprefix("[").removesuffix("]").split(",") if given else ():
-        found = re.fullmatch(r"(accuracy|noise)=(\d*\.?\d+)", entry)
-        if not found or float(found[2]) > 1:
-            raise InputError(
-                f"{model} is no simulated expert; write {SIMULATED_MODEL}[accuracy=0.75,noise=0.05]"
-                ", with numbers from 0 to 1."
-            )
-        settings[found[1]] = float(found[2])
-    return settings
 
 
 class SimulatedExpert(Provider):
@@ -54,18 +32,20 @@ class SimulatedExpert(Provider):
         shown: Mapping[str, str] | None = None,
     ) -> None:
         super().__init__(model)
-        settings = expert_settings(model)
-        self._noise, self._seed = settings["noise"], f"{seed} {' '.join(truth.nodes)}"
-        edges = _mistaken(truth, settings["accuracy"], random.Random(self._seed))
-        self.belief = Graph(truth.nodes, edges)
-        if shown:
-            self.belief = self.belief.renamed(shown)
+        self._seed = f"{seed} {' '.join(truth.nodes)}"
+        self._believed = expert_belief(truth, model, self._seed, shown)
+        self.belief, self._noise = self._believed.graph, self._believed.noise
 
     def complete(self, call: Call) -> Reply:
         chance = random.Random(f"{self._seed} {call.sample} {call.attempt} {call.prompt}")
-        text, room = self._answer(call.prompt, chance), call.max_tokens * CHARACTERS_A_TOKEN
-        tokens = (-(-len(each) // CHARACTERS_A_TOKEN) for each in (call.prompt, text[:room]))
-        return Reply(text[:room], len(text) > room, False, *tokens)
+        reply = reply_about_order(call, self._believed, chance)
+        reply = reply or Reply(self._answer(call.prompt, chance))
+        text = reply.text[: call.max_tokens * CHARACTERS_A_TOKEN]
+        read, written = (-(-len(each) // CHARACTERS_A_TOKEN) for each in (call.prompt, text))
+        cut_off = text != reply.text
+        return replace(
+            reply, text=text, cut_off=cut_off, prompt_tokens=read, completion_tokens=written
+        )
 
     def _answer(self, prompt: str, chance: random.Random) -> str:
         if llm_pairwise.QUESTION in prompt:
@@ -127,29 +107,3 @@ class SimulatedExpert(Provider):
                 edges.append((cause, effect))
         chance.shuffle(edges)
         return list(dict.fromkeys(edges))
-
-
-def _mistaken(truth: Graph, accuracy: float, chance: random.Random) -> list[Edge]:
-    def whole(number: float) -> int:
-        return int(number + chance.random())
-
-    edges = chance.sample(truth.edges, len(truth.edges))
-    wrong = whole((1 - accuracy) * len(edges))
-    flipped = whole(wrong / 3)
-    belief = edges[wrong:] + [(effect, cause) for cause, effect in edges[:flipped]]
-    dag = Dag(truth.nodes, truth.edges)
-    below = {node: dag.descendants(node) for node in truth.nodes}
-    taken = {frozenset(edge) for edge in truth.edges}
-    pairs = list(permutations(truth.nodes, 2))
-    chance.shuffle(pairs)
-
-    def invent(candidates: Iterable[Edge], count: int) -> None:
-        for pair in candidates:
-            if len(belief) < count and frozenset(pair) not in taken:
-                taken.add(frozenset(pair))
-                belief.append(pair)
-
-    indirect = [(cause, effect) for cause, effect in pairs if effect in below[cause]]
-    invent(indirect, len(belief) + whole((wrong - flipped) / 2))
-    invent([(cause, effect) for cause, effect in pairs if effect not in below[cause]], len(edges))
-    return belief
