@@ -4,24 +4,27 @@ from harness.data.benchmarks.benchmark import VARIANTS, Benchmark
 from harness.data.benchmarks.folders import list_benchmarks, load_benchmark
 from harness.data.benchmarks.reported import reported_figures
 from harness.data.benchmarks.sampling import random_dag, random_weights, sample_linear
-from harness.data.graph_files.formats import read_graph, write_graph
+from harness.data.graph_files.formats import GRAPH_FILE, read_graph, write_graph
 from harness.data.names import match_name
 from harness.data.problem import Problem
 from harness.data.tables.cleaning import Table, clean_table
 from harness.data.tables.csv_text import csv_text
 from harness.data.tables.lists import read_variables
-from harness.data.tables.reading import read_table
+from harness.data.tables.reading import LoadedTable, load_table, read_table
 from harness.storage.atomic import write_atomic
 
 __all__ = [
+    "GRAPH_FILE",
     "VARIANTS",
     "Benchmark",
+    "LoadedTable",
     "Problem",
     "Table",
     "clean_table",
     "csv_text",
     "list_benchmarks",
     "load_benchmark",
+    "load_table",
     "match_name",
     "random_dag",
     "random_weights",

@@ -9,6 +9,11 @@ from harness.errors import InputError, unknown_name
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff]")
 
+# A quote opens only where a name can start, so `height 5",width 3"` is still two names.
+_ENCLOSED = r"""
+    (?:^|(?<=[,<>=\[-]))\s*(?:"(?:[^"]|"")*"|'[^']*')(?=\s*(?:$|[,<>\]-]))
+    | \[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*\] | \([^()]*\)"""
+
 
 def tidy(text: object) -> str:
     """Text without invisible characters, and with single spaces between its words only."""
@@ -29,9 +34,40 @@ def match_name(name: str, names: Iterable[str], kind: str = "column") -> str:
     if name in names:
         return name
     matches = [candidate for candidate in names if folded(candidate) == folded(name)]
+    if not matches and unquoted(name) != name:
+        return match_name(unquoted(name), names, kind)
     if not matches:
+        for whole in names:
+            if folded(name) in map(folded, whole.split(",")):
+                raise InputError(
+                    f"There is no {kind} {name!r}; if you mean {whole!r}, put double quotes "
+                    f"around it in a list, as in '\"{whole}\",other'."
+                )
         raise unknown_name(kind, name, names)
     if len(matches) > 1:
         options = " or ".join(map(repr, matches))
         raise InputError(f"The name {name!r} could mean {options}; spell it exactly.")
     return matches[0]
+
+
+def split_list(text: str | None, separator: str = ",") -> list[str]:
+    """Split a flag's value at each `separator` outside quotes and brackets.
+
+    The pieces keep their quotes, so that they can be split again; `match_name` takes them off.
+
+    >>> split_list('age, "pay, yearly"->score, pc[alpha=0.1,depth=2]')
+    ['age', '"pay, yearly"->score', 'pc[alpha=0.1,depth=2]']
+    """
+    text, pieces, start = text or "", [], 0
+    for found in re.finditer(rf"{_ENCLOSED} | (?P<cut>{re.escape(separator)})", text, re.VERBOSE):
+        if found["cut"]:
+            pieces.append(text[start : found.start()])
+            start = found.end()
+    return [piece.strip() for piece in [*pieces, text[start:]] if piece.strip()]
+
+
+def unquoted(name: str) -> str:
+    """A name without the quotes that kept it whole in a list."""
+    if len(name) > 2 and name[0] == name[-1] and name[0] in "\"'":
+        return name[1:-1].replace('""', '"')
+    return name

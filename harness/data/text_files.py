@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -78,3 +79,8 @@ def small_file(path: str | Path) -> bytes:
 def decoded(content: bytes, path: str | Path, wanted: str) -> str:
     text = content.decode(encoding_of(io.BytesIO(content), path, wanted), errors="replace")
     return text.lstrip("\ufeff").rstrip("\x1a\x00")
+
+
+def read_text(path: str | Path, wanted: str = "a text file") -> str:
+    """A small file's text, in whichever of the usual encodings it was saved."""
+    return "\n".join(re.split(r"\r\n?", decoded(small_file(path), path, wanted)))

@@ -17,6 +17,7 @@ from harness.data.text_files import decoded, small_file
 from harness.errors import InputError
 from harness.graph import Graph
 from harness.storage.atomic import write_atomic
+from harness.storage.outputs import marked
 
 _WANTED = "an edge CSV with cause,effect columns, or a DOT, GraphML or dagitty file"
 _EDGE_COLUMNS = {
@@ -48,12 +49,7 @@ def read_graph(path: str | Path, names: Iterable[str] | None = None) -> Graph:
         spelling.values(),
         [(a, b) if arrow == "->" else (b, a) for a, arrow, b in links if arrow in ("->", "<-")],
         [(a, b) for a, arrow, b in links if arrow == "--"],
-        warnings=[
-            f"The edge {a} <-> {b} marks a hidden common cause, which nothing here adjusts for; it "
-            "was left out."
-            for a, arrow, b in links
-            if arrow == "<->"
-        ],
+        bidirected=[(a, b) for a, arrow, b in links if arrow == "<->"],
     )
 
 
@@ -173,3 +169,12 @@ _WRITERS: dict[str, Callable[[Graph], str]] = {
     ".txt": dot.dagitty_text,
     ".json": lambda graph: json.dumps(graph_json(graph), indent=2) + "\n",
 }
+
+
+GRAPH_FILE = marked(
+    "a graph as `discover` writes it",
+    r"\Acause,effect(,kind)?\n",
+    r"\A(digraph|p?dag) \{\n",
+    "<graphml",
+    r'"undirected": ',
+)

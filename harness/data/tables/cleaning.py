@@ -17,6 +17,7 @@ from harness.data.problem import Problem
 from harness.data.tables.column_types import typed_column
 from harness.data.tables.limits import check_size
 from harness.data.tables.numerals import is_number
+from harness.data.tables.reading import LoadedTable
 from harness.errors import InputError
 
 MOST_CATEGORIES = 60
@@ -39,7 +40,7 @@ class Table:
 
 
 def clean_table(
-    frame: pd.DataFrame,
+    frame: pd.DataFrame | LoadedTable,
     *,
     keep: Iterable[str] = (),
     categorical: Iterable[str] = (),
@@ -50,6 +51,8 @@ def clean_table(
     Text and two-valued columns are categories, and so are the numbers named in `categorical`.
     A column in `keep` is never dropped, and one in `ignore` always is. `frame` is not changed.
     """
+    notes = list(frame.warnings if isinstance(frame, LoadedTable) else ())
+    frame = frame.frame if isinstance(frame, LoadedTable) else frame
     check_size(*frame.shape)
     names = [tidy(name) for name in frame.columns]
     if twice := [name for name, count in Counter(names).items() if count > 1]:
@@ -61,7 +64,7 @@ def clean_table(
     )
     if both := sorted(kept & ignored):
         raise InputError(f"The column {both[0]!r} is needed, so it cannot be ignored; keep it.")
-    notes = list(frame.attrs.get("warnings", ()))
+    notes += frame.attrs.get("warnings", ())
     columns: dict[str, pd.Series] = {}
     for position, name in enumerate(names):
         if name not in ignored:

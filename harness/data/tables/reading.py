@@ -6,6 +6,8 @@ import csv
 import io
 import re
 import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
@@ -23,6 +25,30 @@ from harness.errors import InputError
 
 _WANTED = "a CSV, TSV, Excel or Parquet file with a row of column names"
 _SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|average|mean):?", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class LoadedTable:
+    frame: pd.DataFrame
+    warnings: tuple[str, ...] = ()
+
+
+def load_table(
+    data: pd.DataFrame | str | Path,
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    columns: Sequence[str] | None = None,
+    decimal: str | None = None,
+) -> LoadedTable:
+    if isinstance(data, pd.DataFrame):
+        return LoadedTable(data)
+    if not isinstance(data, str | Path):
+        raise InputError(
+            f"The data are a {type(data).__name__}; give a DataFrame or a file's path."
+        )
+    frame = read_table(data)
+    return LoadedTable(frame, tuple(frame.attrs.pop("warnings", ())))
 
 
 def read_table(path: str | Path) -> pd.DataFrame:
