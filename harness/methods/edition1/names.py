@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from harness.methods.replies.edges import written_edges
-from harness.methods.replies.vocabulary import MASK, says_none, vocabulary
+from harness.methods.edition1.edges import written_edges
+from harness.methods.edition1.vocabulary import MASK, says_none, vocabulary
 
 _MOST_WORDS_IN_A_NAME = 3
 _DENIAL = re.compile(r"\b(?:not|neither|never)\b", re.IGNORECASE)

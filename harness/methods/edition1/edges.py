@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from harness.graph import Edge
-from harness.methods.replies.vocabulary import MASK, Vocabulary, says_none, vocabulary
+from harness.methods.edition1.vocabulary import MASK, Vocabulary, says_none, vocabulary
 
 _ARROW = re.compile(
     r"(<[-=]{1,3}>|[↔⇔⟷]|<[-=]{1,3}|[←⟵⇐]|\\leftarrow"

@@ -1,0 +1,54 @@
+"""How questions are put, in each edition. Any change to a prompt voids its cassettes.
+
+What many calls share comes first, since a server reads a repeated prefix only once.
+"""
+
+from collections.abc import Sequence
+
+from harness.data.problem import Problem
+from harness.llm.editions import FIRST_EDITION, edition_in_use
+from harness.methods.edition1.wording import FirstWording
+from harness.methods.prompting import prompt
+
+TAGS = "between <answer> and </answer>"
+EDGES_FORMAT = (
+    f'Write your answer {TAGS}, with one relation a line in the form "Cause -> Effect". Use only '
+    "the variable names above, with no explanations. Give each relation once. The graph must have "
+    "no cycles."
+)
+NAME_LIST_FORMAT = (
+    f"Answer the question below with variable names only, separated by commas, {TAGS}. "
+    "If there are none, write the word none there. Give no explanations."
+)
+ORDER_FORMAT = (
+    f"Write every variable's name once, separated by commas, {TAGS}. Give no explanations."
+)
+CHOICE_QUESTION = "Which statement is most likely true?"
+_REMINDER = f"Write only the answer, {TAGS}."
+
+
+class SecondWording:
+    def names(
+        self, problem: Problem, context: Sequence[str], question: str, lines: Sequence[str] = ()
+    ) -> str:
+        """A question about variables. `lines` follow it, such as the answers to merge."""
+        return prompt(problem, NAME_LIST_FORMAT, *context, "\n".join([question, *lines]))
+
+    def graph(self, problem: Problem, context: Sequence[str], request: str, effects: int) -> str:
+        """A request for edges into this many `effects`, which only edition 1 had a use for."""
+        return prompt(problem, *context, f"{request} {EDGES_FORMAT}")
+
+    def again(self, asked: str) -> str:
+        """The prompt for a second attempt, after a reply that could not be read."""
+        return f"{asked}\n\n{_REMINDER}" if TAGS in asked else asked
+
+    def choice(self, problem: Problem, lines: Sequence[str], letters: str) -> tuple[str, str]:
+        """The prompts of both attempts at a multiple-choice question."""
+        form = f"Answer the question below with one letter, {letters}, {TAGS}. Write nothing else."
+        text = prompt(problem, form, "\n".join([CHOICE_QUESTION, *lines]))
+        return text, self.again(text)
+
+
+def wording() -> FirstWording | SecondWording:
+    """That of the edition in use."""
+    return FirstWording() if edition_in_use() == FIRST_EDITION else SecondWording()
