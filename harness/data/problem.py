@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
+from harness.graph import Knowledge
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -26,6 +28,8 @@ class Problem:
     seed: int = 0
     discrete: frozenset[str] = frozenset()
     engine: Engine = "fast"
+    knowledge: Knowledge = field(default_factory=Knowledge)
+    """Tiers, forbidden and required edges, as the user stated them. Benchmarks state none."""
 
     @property
     def variables(self) -> tuple[str, ...]:

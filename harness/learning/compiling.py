@@ -5,26 +5,51 @@ on each processor. So the compiled loops call no BLAS and allow no fast-math: ev
 the order in which it is written.
 """
 
+import ast
 import hashlib
+import inspect
+import sys
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.extending import is_jitted
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# numba notices a change only in a function's own file, so the folder is named after all of them.
-_SOURCES = b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.rglob("*.py")))
-_EDITION = hashlib.sha256(_SOURCES).hexdigest()[:16]
+
+@cache
+def _fingerprint(module: str) -> str:
+    """A hash of a module's source, and of the compiled code and constants that it imports.
+
+    numba notices a change only in a function's own file, so the cache folder is named after this.
+    """
+    source = inspect.getsource(sys.modules[module])
+    imported = sorted(
+        node.module
+        for node in ast.parse(source).body
+        if isinstance(node, ast.ImportFrom)
+        and node.module is not None
+        and node.module.startswith(f"{__package__}.")
+        and any(_reaches_machine_code(node.module, each.name) for each in node.names)
+    )
+    return hashlib.sha256("".join([source, *map(_fingerprint, imported)]).encode()).hexdigest()[:16]
+
+
+def _reaches_machine_code(module: str, name: str) -> bool:
+    value = getattr(sys.modules[module], name)
+    return module == __name__ or is_jitted(value) or not callable(value)
 
 
 def compiled(function: Function) -> Function:
     """A loop that Python calls. Its code is kept in the user's cache, if that can be written."""
     config: Any = numba.config
     before = config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES
-    config.CACHE_DIR = str(Path(before[0] or user_cache_path("causal-harness")) / _EDITION)
+    root = Path(before[0] or user_cache_path("causal-harness"))
+    config.CACHE_DIR = str(root / _fingerprint(function.__module__))
     config.CACHE_LOCATOR_CLASSES = "UserProvidedCacheLocator"  # Never beside the package.
     try:
         return cast(Function, numba.njit(function, error_model="numpy", nogil=True, cache=True))

@@ -39,9 +39,6 @@ class Pdag:
         self.children[cause] |= 1 << effect
         self.adjacent[cause] |= 1 << effect
 
-    def is_clique(self, bits: int) -> bool:
-        return all(bits & ~self.adjacent[node] == 1 << node for node in members(bits))
-
     def cliques(self, bits: int) -> list[int]:
         """Every clique within a set, the empty one included."""
         found = [0]

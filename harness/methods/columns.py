@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from harness.data.problem import Problem
 from harness.errors import InputError
 from harness.graph import Graph
 from harness.learning.arrays import Floats, Pattern
+from harness.learning.indicators import MOST_STATES
 from harness.learning.redundancy import redundant_columns
 
 FEWEST_ROWS = 4
@@ -26,6 +27,8 @@ class Columns:
     discrete: bool
     """Whether `values` are to be read as states, not as quantities."""
     warnings: tuple[str, ...]
+    categorical: tuple[bool, ...] = ()
+    """For each of `names`, whether it holds state codes."""
 
     def graph(self, pattern: Pattern | None = None) -> Graph:
         """The graph of a pattern over `names`; without one, the empty graph."""
@@ -34,42 +37,82 @@ class Columns:
         directed, undirected = self._pairs(pattern & ~pattern.T), self._pairs(pattern & pattern.T)
         return Graph(self.variables, directed, undirected, warnings=self.warnings)
 
+    def by_name(self) -> Columns:
+        """With `names` sorted, so that the order of the table's columns cannot reach a search."""
+        order = sorted(range(len(self.names)), key=self.names.__getitem__)
+        return replace(
+            self,
+            names=tuple(self.names[i] for i in order),
+            values=self.values[:, order],
+            categorical=tuple(self.categorical[i] for i in order),
+        )
+
     def _pairs(self, matrix: Pattern) -> list[tuple[str, str]]:
         return [(self.names[i], self.names[j]) for i, j in np.argwhere(matrix).tolist()]
 
 
-def usable_columns(problem: Problem, *, least_squares: bool = False) -> Columns:
-    """Set aside constant and repeated columns, and say so.
+def usable_columns(
+    problem: Problem,
+    *,
+    least_squares: bool = False,
+    mixed: bool = False,
+    fate: str = "it was left without edges",
+) -> Columns:
+    """Set aside constant and repeated columns, and say so. A table is discrete if all columns are.
 
-    A table is discrete if all of its columns are. A `least_squares` search reads every table as
-    quantities and, as it inverts no covariance, can keep a column that is a sum of others.
+    Args:
+        problem: Its table must hold numbers only, with none missing.
+        least_squares: The search reads every table as quantities and, as it inverts no
+            covariance, can keep a column that is a sum of others.
+        mixed: The search reads each column as what it is. Of equal columns it gets the first by
+            name, not by place.
+        fate: What a warning says became of a column that was set aside.
     """
     variables, values = problem.variables, _numbers(problem)
     categorical = {i for i, name in enumerate(variables) if name in problem.discrete}
-    # Of two equal columns, keep the one that an audit is about.
-    roles = (problem.protected, problem.outcome)
-    order = sorted(range(len(variables)), key=lambda i: variables[i] not in roles)
+    order = _by_claim_to_stay(problem, by_name=mixed)
     redundant = redundant_columns(values, order, categorical, combinations=False)
     discrete = not least_squares and categorical >= set(order) - set(redundant)
     if not discrete and not least_squares:
-        redundant = redundant_columns(values, order, categorical, combinations=True)
+        redundant = redundant_columns(values, order, categorical, combinations=True, mixed=mixed)
     kept = [i for i in range(len(variables)) if i not in redundant]
 
     warnings = [
-        _set_aside(variables[column], [variables[i] for i in sources])
+        _set_aside(variables[column], [variables[i] for i in sources], fate)
         for column, sources in redundant.items()
     ]
+    states = {variables[i]: len(np.unique(values[:, i])) for i in kept if i in categorical}
     if not discrete:
-        coded = [variables[i] for i in kept if i in categorical and len(set(values[:, i])) > 2]
-        if coded:
-            warnings.append(
-                f"The state codes of {', '.join(coded)} were read as quantities, so the order of "
-                "their states affects the graph."
-            )
+        warnings += _on_states(states, mixed)
     if len(values) <= len(kept):
         warnings.append(f"{len(values)} rows are too few for {len(kept)} variables: expect errors.")
     names = tuple(variables[i] for i in kept)
-    return Columns(variables, names, values[:, kept], discrete, tuple(warnings))
+    kinds = tuple(i in categorical for i in kept)
+    return Columns(variables, names, values[:, kept], discrete, tuple(warnings), kinds)
+
+
+def _by_claim_to_stay(problem: Problem, by_name: bool) -> list[int]:
+    """Of two equal columns, keep the one that an audit is about, or that a required edge names."""
+    variables, roles = problem.variables, (problem.protected, problem.outcome)
+    required = {name for edge in problem.knowledge.required for name in edge}
+    keys = [(name not in roles, name not in required, by_name and name) for name in variables]
+    return sorted(range(len(variables)), key=keys.__getitem__)
+
+
+def _on_states(states: dict[str, int], mixed: bool) -> list[str]:
+    """What a search that is not purely discrete makes of columns with these numbers of states."""
+    if mixed:
+        return [
+            f"{name} has {count} states; all but the {MOST_STATES - 1} commonest were read as one."
+            for name, count in states.items()
+            if count > MOST_STATES
+        ]
+    if coded := [name for name, count in states.items() if count > 2]:
+        return [
+            f"The state codes of {', '.join(coded)} were read as quantities, so the order of "
+            "their states affects the graph."
+        ]
+    return []
 
 
 def _numbers(problem: Problem) -> Floats:
@@ -88,12 +131,12 @@ def _numbers(problem: Problem) -> Floats:
     return values
 
 
-def _set_aside(name: str, sources: list[str]) -> str:
+def _set_aside(name: str, sources: list[str], fate: str) -> str:
     if not sources:
-        return f"{name} is constant in this sample, so it was left without edges."
+        return f"{name} is constant in this sample, so {fate}."
     if len(sources) == 1:
         return (
-            f"{name} duplicates {sources[0]} in this sample, so it was left without edges; "
+            f"{name} duplicates {sources[0]} in this sample, so {fate}; "
             f"an edge of {sources[0]} may belong to either."
         )
-    return f"{name} is a weighted sum of {', '.join(sources)}, so it was left without edges."
+    return f"{name} is a weighted sum of {', '.join(sources)}, so {fate}."

@@ -16,6 +16,14 @@ def pc(
     depth: int | None = None,
 ) -> Graph:
     """PC-stable, with a chi-square test on discrete data and Fisher's z otherwise."""
+    graph = pc_graph(problem, alpha, depth)
+    if graph.has_cycle:
+        return graph.with_warnings("PC's tests contradict each other: its edges form a cycle.")
+    return graph
+
+
+def pc_graph(problem: Problem, alpha: float = 0.05, depth: int | None = None) -> Graph:
+    """PC's graph, with the warnings about its columns and none about its directions."""
     from harness.learning import libraries
     from harness.learning.pc.independence import ChiSquare, FisherZ
     from harness.learning.pc.search import pc as search
@@ -36,7 +44,4 @@ def pc(
         pattern = libraries.pc(columns.values, columns.discrete, alpha, depth)
     else:
         pattern = search((ChiSquare if columns.discrete else FisherZ)(columns.values), alpha, depth)
-    graph = columns.graph(pattern)
-    if graph.has_cycle:
-        return graph.with_warnings("PC's tests contradict each other: its edges form a cycle.")
-    return graph
+    return columns.graph(pattern)

@@ -1,0 +1,62 @@
+"""A mixed table as numbers alone: each category becomes one 0/1 column a state, but for one.
+
+Read as Gaussian, these columns give the degenerate Gaussian score (Andrews, Ramsey and Cooper
+2019). It is the same for every DAG of an equivalence class, and for any naming of the states.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from harness.learning.arrays import Floats, Integers, standardised
+
+MOST_STATES = 100
+_FEWEST_ROWS_A_STATE = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Indicators:
+    related: Floats
+    """The correlation matrix of the new columns, which is safely invertible."""
+    starts: Integers
+    """Variable i has the columns from `starts[i]` up to `starts[i + 1]`."""
+
+
+def indicators(data: Floats, categorical: Sequence[bool]) -> Indicators:
+    blocks = [
+        _state_columns(column) if is_category else column[:, None]
+        for column, is_category in zip(data.T, categorical, strict=True)
+    ]
+    widths = [block.shape[1] for block in blocks]
+    values = np.hstack(blocks) if any(categorical) else data
+    related = _exact_correlation(values)
+    # One category can determine a state of another. Half a row of doubt keeps that gain finite.
+    is_state = np.repeat(np.array(categorical, dtype=bool), widths)
+    doubt = np.full(len(related), 1e-9)
+    doubt[is_state] = 0.5 / np.maximum(values[:, is_state].sum(axis=0), 1)
+    scale = 1 / np.sqrt(1 + doubt)
+    related *= np.outer(scale, scale)
+    np.fill_diagonal(related, 1)
+    return Indicators(related, np.cumsum([0, *widths]))
+
+
+def _state_columns(column: Floats) -> Floats:
+    """A column for each state but the commonest. States too rare to speak alone share one."""
+    _, first_rows, codes, counts = np.unique(
+        column, return_index=True, return_inverse=True, return_counts=True
+    )
+    ranks = np.argsort(np.lexsort((first_rows, -counts)))
+    common = int(np.clip((counts >= _FEWEST_ROWS_A_STATE).sum(), 1, MOST_STATES - 1))
+    kept = np.arange(1, max(min(common + 1, len(counts)), 2))
+    return (np.minimum(ranks, common)[codes, None] == kept).astype(float)
+
+
+def _exact_correlation(values: Floats) -> Floats:
+    """Whole numbers below 2**53 add up exactly, so the order in which BLAS sums changes no bit."""
+    whole = np.rint(standardised(values) * 2.0 ** ((52 - len(values).bit_length()) // 2))
+    products = whole.T @ whole
+    lengths = np.sqrt(np.maximum(products.diagonal(), 1))
+    return products / np.outer(lengths, lengths)
