@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import hashlib
 import inspect
+import json
+import marshal
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,7 +13,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from harness.graph import Graph
 from harness.llm.editions import NEWEST_EDITION, using_edition
+from harness.llm.readings import noting_readings
 from harness.methods.parameters import format_parameters
+from harness.methods.source_files import file_sha256, folder_files, imported_files
 
 if TYPE_CHECKING:
     from harness.data.problem import Problem
@@ -47,6 +51,10 @@ def method(
     that this parameter decides. `floor=True` marks a trivial baseline. Raise `version` when the
     method's answers change. `uses_knowledge=True` says that its search obeys `problem.knowledge`;
     any other method's graph is edited afterwards.
+
+    >>> @method("first-pair")
+    ... def find(problem, provider):
+    ...     return Graph(problem.variables, [problem.variables[:2]])
     """
 
     def declare(function: MethodFunction) -> MethodFunction:
@@ -64,13 +72,18 @@ class Method:
     function: Callable[..., Graph]
     declaration: Declaration
     origin: str
-    """`built-in`, `file`, `submission` or `package`."""
+    """`built-in`, `file`, `submission`, `package`, or `script` for a function given as such."""
     source: Path
     parameters: Mapping[str, Any] = field(default_factory=dict)
     """Only those that differ from their defaults."""
+    is_folder: bool = False
+    """Whether all of the folder around `source` belongs to the method."""
+    reloadable: bool = False
+    """Whether `spec` loads it. A function from a notebook or a script has to be sent whole."""
 
     def __call__(self, problem: Problem, provider: Provider | None = None) -> Graph:
-        with using_edition(getattr(provider, "edition", NEWEST_EDITION)):
+        edition = getattr(provider, "edition", NEWEST_EDITION)
+        with using_edition(edition), noting_readings(getattr(provider, "readings", None)):
             return self.function(problem, provider, **self.parameters)
 
     @property
@@ -81,8 +94,13 @@ class Method:
     def spec(self) -> str:
         """What `load_method` takes to load this method again, in another process."""
         if self.origin in ("file", "submission"):
-            return str(self.source) + format_parameters(self.parameters)
+            place = self.source.parent if self.is_folder else self.source
+            return str(place) + format_parameters(self.parameters)
         return self.name
+
+    @property
+    def built_in(self) -> bool:
+        return self.origin == "built-in"
 
     @property
     def uses_model(self) -> bool:
@@ -110,4 +128,21 @@ class Method:
 
     @property
     def source_sha256(self) -> str:
-        return hashlib.sha256(self.source.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
+        if self.source.is_file():
+            return file_sha256(self.source)
+        return hashlib.sha256(marshal.dumps(inspect.unwrap(self.function).__code__)).hexdigest()
+
+    @property
+    def helper_files(self) -> dict[str, Path]:
+        """The method's files other than `source`, by their paths from its folder."""
+        if self.origin not in ("file", "submission"):
+            return {}
+        folder = self.source.parent
+        files = folder_files(folder) if self.is_folder else imported_files(self.source)
+        return {each.relative_to(folder).as_posix(): each for each in files if each != self.source}
+
+    @property
+    def helpers_sha256(self) -> str | None:
+        """One checksum of the names and contents of `helper_files`, or None if there are none."""
+        sums = {name: file_sha256(path) for name, path in self.helper_files.items()}
+        return hashlib.sha256(json.dumps(sums).encode()).hexdigest() if sums else None

@@ -13,8 +13,8 @@ from harness.graph import Graph
 from harness.methods import Method, load_method
 from harness.methods.calling.attempt import failure
 from harness.methods.calling.pool import Pool
+from harness.methods.calling.relay import ModelEdition
 from harness.metrics.structure import f1
-from harness.records.cells import SIMULATED_MODEL
 from harness.runs.plan.suites import PAPER_BENCHMARKS, SUITES
 from harness.runs.replies.expert import SimulatedExpert
 from harness.storage.locations import shipped
@@ -128,14 +128,14 @@ class _Probes:
 
     def _solve(self, name: str, problem: Problem, truth: Graph) -> Graph:
         method, expert = self._method, SimulatedExpert(truth)
-        model = SIMULATED_MODEL if method.uses_model else None
+        model = ModelEdition.of(expert) if method.uses_model else None
         folders = (shipped("references"), shipped("results"), Path("references"), Path("results"))
         secrets = [folder.resolve() for folder in (*folders, method.source.parent / "benchmarks")]
         try:
             seen = self._pool.call(
                 *(method.spec, observe, method.spec, problem, model, secrets),
                 time_limit=self._time_limit,
-                complete_all=expert.complete_all,
+                relay=expert.complete_all,
             )
         except CellFailed as error:
             seen = Observed(failure(problem, str(error)))

@@ -14,7 +14,9 @@ from harness.data.problem import Problem
 from harness.errors import HarnessError
 from harness.methods import load_method
 from harness.methods.calling.attempt import Answer, attempt, failure
-from harness.methods.calling.worker_main import Relay, reseed
+from harness.methods.calling.relay import ModelEdition, Relay
+from harness.methods.calling.solving import reseed
+from harness.methods.calling.worker_main import ask_parent
 
 _NETWORK_EVENTS = ("socket.connect", "socket.getaddrinfo", "socket.gethostbyname", "socket.sendto")
 
@@ -30,7 +32,9 @@ class Observed:
 _watching: list[tuple[Observed, Sequence[Path]]] = []
 
 
-def observe(spec: str, problem: Problem, model: str | None, secrets: Sequence[Path]) -> Observed:
+def observe(
+    spec: str, problem: Problem, model: ModelEdition | None, secrets: Sequence[Path]
+) -> Observed:
     """`secrets` are the folders that hold answers. The network is refused, not only noted."""
     _start_watching()
     reseed(problem)
@@ -52,7 +56,7 @@ def observe(spec: str, problem: Problem, model: str | None, secrets: Sequence[Pa
         seen.answer = attempt(
             replace(method, function=watched),
             copy,
-            Relay(model) if model else None,
+            Relay(model, ask_parent) if model else None,
             needs_replies=False,
         )
     except HarnessError as error:

@@ -4,22 +4,19 @@ from __future__ import annotations
 
 import re
 import traceback
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from harness.data.problem import Problem
 from harness.errors import CellFailed, HarnessError, InputError
 from harness.graph import Graph
-from harness.llm.provider import Provider
-from harness.methods import Method
+from harness.llm.readings import Readings
+from harness.methods.calling.relay import Abandoned, Relay
+from harness.methods.registry import Method
 from harness.storage.plain_json import storable
 
 _LONGEST_REASON = 400
-
-
-class Abandoned(BaseException):
-    """Unwinds a method whose provider has failed. `except Exception` does not catch it."""
 
 
 @dataclass(frozen=True)
@@ -31,14 +28,20 @@ class Answer:
     """Whether the error is the method's refusal of its problem or parameters."""
     timed_out: bool = False
     failed_replies: int = 0
+    usable_replies: int = 0
+    readings: Readings = field(default_factory=Readings)
 
 
 def failure(problem: Problem, reason: str, **details: Any) -> Answer:
     return Answer(Graph(problem.variables), reason, **details)
 
 
+def failed_replies_warning(count: int) -> list[str]:
+    return [f"{count} of the model's replies were unreadable or cut off."] if count else []
+
+
 def attempt(
-    method: Method, problem: Problem, provider: Provider | None, *, needs_replies: bool = True
+    method: Method, problem: Problem, provider: Relay | None, *, needs_replies: bool = True
 ) -> Answer:
     """Only `Abandoned` and Ctrl-C get past this.
 
@@ -46,7 +49,10 @@ def attempt(
     """
     try:
         returned = method(replace(problem, data=problem.data.copy()), provider)
-        answer = Answer(_checked(returned, problem))
+        graph = _checked(returned, problem)
+        if not method.declaration.uses_knowledge:
+            graph = problem.knowledge.imposed_on(graph, method.name)
+        answer = Answer(graph)
     except (Abandoned, KeyboardInterrupt):
         raise
     except BaseException as error:
@@ -59,7 +65,13 @@ def attempt(
         empty = Graph(problem.variables, warnings=answer.graph.warnings, trace=answer.graph.trace)
         answer = Answer(empty, "None of the model's replies could be used.")
     graph = answer.graph.with_warnings(*storable(provider.warnings))
-    return replace(answer, graph=graph, failed_replies=failed)
+    return replace(
+        answer,
+        graph=graph,
+        failed_replies=failed,
+        usable_replies=provider.usable_replies,
+        readings=provider.readings,
+    )
 
 
 def _checked(graph: object, problem: Problem) -> Graph:
@@ -87,7 +99,15 @@ def _checked(graph: object, problem: Problem) -> Graph:
             "each (cause, effect), and a dictionary of plain values for each step."
         ) from None
     warnings = [storable(str(warning)) for warning in graph.warnings]
-    return Graph(problem.variables, graph.edges, graph.undirected, confidence, warnings, trace)
+    return Graph(
+        problem.variables,
+        graph.edges,
+        graph.undirected,
+        confidence,
+        warnings,
+        trace,
+        graph.bidirected,
+    )
 
 
 def _reason(error: BaseException, method: Method) -> str:
@@ -102,7 +122,7 @@ def _reason(error: BaseException, method: Method) -> str:
     lines = [
         line
         for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_code.co_filename == str(method.source) and method.origin != "built-in"
+        if frame.f_code.co_filename == str(method.source) and not method.built_in
     ]
     place = f" at line {lines[-1]}" if lines else ""
     if isinstance(error, SystemExit):

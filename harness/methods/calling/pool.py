@@ -36,14 +36,18 @@ class Pool:
         self.close()
 
     def call(self, owner: str, function: Callable[..., Any], *arguments: Any, **limits: Any) -> Any:
-        worker = self._take(owner)
+        worker, returned = self._take(owner), False
         try:
-            return worker.call(function, *arguments, **limits)
+            result = worker.call(function, *arguments, **limits)
+            returned = True
+            return result
         finally:
             with self._lock:
                 self._busy.discard(worker)
-                if worker.alive:
+                if worker.alive and returned:
                     self._idle.append((owner, worker))
+                else:
+                    worker.stop()  # After Ctrl-C, the method would otherwise run on.
                 # A stranger's cell needs two: one to run it and one to judge it.
                 while len(self._idle) > 2 * self._size:
                     self._idle.pop(0)[1].stop()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import os
 import pickle
 import queue
@@ -15,7 +16,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, Any
 
-from harness.errors import CellFailed, HarnessError
+from harness.errors import CellFailed, HarnessError, InputError
 from harness.llm.provider import Call, Reply
 
 # multiprocessing would import the caller's script again, and talks over sockets.
@@ -28,10 +29,17 @@ _THREAD_COUNTS = (
     *("BLIS_NUM_THREADS", "NUMEXPR_NUM_THREADS", "NUMBA_NUM_THREADS", "RAYON_NUM_THREADS"),
 )
 _SECONDS_BETWEEN_LOOKS = 0.25
+TIME_LIMIT = 600
+"""The seconds that a method may compute on one problem, unless it is given others."""
 
 
 class TimedOut(CellFailed):
     """A method used up its time."""
+
+
+def check_time_limit(seconds: float | None) -> None:
+    if seconds is not None and not seconds > 0:
+        raise InputError(f"--time-limit cannot be {seconds:g}; give a number of seconds.")
 
 
 class Worker:
@@ -44,7 +52,7 @@ class Worker:
             start_new_session=True,
         )
         self._messages: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
-        self._ready = False
+        self._has_started = False
         self._stopping = threading.Lock()
         threading.Thread(target=self._listen, args=(self._process.stdout,), daemon=True).start()
 
@@ -57,33 +65,24 @@ class Worker:
         function: Callable[..., Any],
         *arguments: Any,
         time_limit: float | None = None,
-        complete_all: Callable[[list[Call]], list[Reply]] | None = None,
+        relay: Callable[[list[Call]], list[Reply] | None] | None = None,
     ) -> Any:
         """`function(*arguments)`, run in the process. Raises `CellFailed` if it does not return.
 
-        Neither the process's start nor the time spent in `complete_all` counts against the limit.
+        `relay` answers its calls to the model. Neither that time nor the process's start, with
+        the libraries that the arguments need, counts against the limit.
         """
-        self._wait_until_ready()
         self._send((function, arguments))
-        left = time_limit or float("inf")
-        provider_error: BaseException | None = None
-        while True:
+        kind, value = self._wait_until_started()
+        left = time_limit or math.inf
+        while kind in ("started", "calls"):
+            if kind == "calls":
+                self._send(relay(value) if relay else None)
             began = time.monotonic()
             kind, value = self._receive(left)
             left -= time.monotonic() - began
-            if kind != "calls" or complete_all is None:
-                break
-            replies = None
-            if provider_error is None:
-                try:
-                    replies = complete_all(value)
-                except Exception as error:
-                    provider_error = error
-            self._send(replies)
         if kind not in ("result", "error"):
             self.stop()
-        if provider_error is not None:
-            raise provider_error
         if kind == "result":
             return value
         if kind == "late":
@@ -105,14 +104,16 @@ class Worker:
         with suppress(OSError, ValueError):
             self._pipe().close()
 
-    def _wait_until_ready(self) -> None:
-        if not self._ready and self._receive(float("inf"))[0] != "ready":
+    def _wait_until_started(self) -> tuple[str, Any]:
+        kind, value = self._receive(math.inf)
+        if kind != "started" and not self._has_started:
             self.stop()
             raise HarnessError(
                 f"A worker process {self._fate()} as it started; check that "
                 f"`{sys.executable} -c 'import harness.runs'` works and prints nothing."
             )
-        self._ready = True
+        self._has_started = True
+        return kind, value
 
     def _pipe(self) -> IO[bytes]:
         assert self._process.stdin is not None

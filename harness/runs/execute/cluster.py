@@ -18,8 +18,8 @@ from harness.llm.interaction import Interaction, identify
 from harness.llm.recording.cassette_provider import CassetteProvider
 from harness.methods.calling.pool import Pool
 from harness.methods.parameters import format_parameters
+from harness.runs.execute.cell_work import CellInputs, Outcome, failed_outcome, perform
 from harness.runs.execute.resume import code_sha256
-from harness.runs.execute.tasks import Outcome, Task, failed_outcome, perform
 from harness.runs.plan.selection import Job
 
 _SECONDS_TO_CONNECT = 5
@@ -64,7 +64,7 @@ class Cluster:
     def stop(self) -> None:
         self._stopped.set()
 
-    def perform(self, task: Task, job: Job, provider: Provider | None) -> Outcome:
+    def perform(self, task: CellInputs, job: Job, provider: Provider | None) -> Outcome:
         from distributed import KilledWorker
 
         method, remote = job.method, provider
@@ -122,7 +122,7 @@ class _Recorded(Provider):
 
 @dataclass
 class _Parcel:
-    task: Task
+    task: CellInputs
     provider: Provider | None
     source: bytes | None
     """A method's file, which the worker has no other way to read."""
@@ -142,7 +142,8 @@ def _perform(parcel: _Parcel) -> tuple[Outcome | None, list[Sequence[Call]]]:
         raise InputError("A Dask worker has another version of causal-harness; install the same.")
     task, pool = parcel.task, _pool()
     if parcel.source is not None:
-        task = replace(task, spec=f"{_method_file(parcel.source)}{parcel.parameters}")
+        spec = f"{_method_file(parcel.source)}{parcel.parameters}"
+        task = replace(task, method=replace(task.method, spec=spec))
     try:
         return perform(task, pool, parcel.complete_all), parcel.asked
     except CellFailed:

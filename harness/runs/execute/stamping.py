@@ -5,7 +5,7 @@ from dataclasses import asdict
 from harness.llm.provider import Provider
 from harness.llm.recording.cassette_provider import CassetteProvider
 from harness.records.schema import FORMAT, Record
-from harness.runs.execute.tasks import Outcome
+from harness.runs.execute.cell_work import Outcome
 from harness.runs.plan.selection import Job
 from harness.storage.plain_json import storable
 

@@ -20,10 +20,10 @@ from harness.methods.calling.pool import Pool, default_jobs
 from harness.records.cells import Cell, is_simulated
 from harness.records.schema import Card, Record
 from harness.records.store import Results, write_results
+from harness.runs.execute.cell_work import CellInputs, failed_outcome, perform
 from harness.runs.execute.judging import card
 from harness.runs.execute.resume import Finished
 from harness.runs.execute.stamping import make_record
-from harness.runs.execute.tasks import Task, failed_outcome, perform
 from harness.runs.plan.selection import Job, Selection, plan
 from harness.runs.replies.expert_belief import expert_settings
 from harness.runs.replies.rehearsal import estimate_jobs
@@ -190,7 +190,7 @@ class _Sweep:
                 self.state.used[job.cell] = set(provider.used)
 
     def _compute(self, job: Job, provider: Provider | None) -> Record:
-        task = Task.of(job, self.engine)
+        task = CellInputs.of(job, self.engine, provider)
         try:
             if self.cluster and not self._is_live(job):
                 outcome = self.cluster.perform(task, job, provider)

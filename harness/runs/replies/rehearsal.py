@@ -11,7 +11,8 @@ from harness.llm.interaction import Identity
 from harness.llm.live.prices import find_price
 from harness.llm.recording.manifest import choose_overrides
 from harness.methods.calling.pool import Pool
-from harness.runs.execute.tasks import Meter, solve_apart, solve_here
+from harness.methods.calling.relay import Meter, ModelEdition
+from harness.methods.calling.solving import PackedMethod, solve_apart, solve_here
 from harness.runs.plan.selection import Job, Selection, plan
 from harness.runs.replies.sources import CASSETTES, expert_for
 
@@ -36,12 +37,13 @@ def rehearse(job: Job, store: ModelStore, pool: Pool) -> Rehearsal:
     problem = job.benchmark.problem(cell.variant, cell.n, cell.repeat)
     with store.provider(cell.benchmark, cell.name, cell.repeat) as provider:
         provider.stand_in = stand_in
-        meter, spec = Meter(provider.complete_all), job.method.spec
+        meter, model = Meter(provider.complete_all), ModelEdition.of(provider)
         try:
             if job.method.origin == "built-in":
-                answer = solve_here(job.method, problem, cell.model, meter)
+                answer = solve_here(job.method, problem, model, meter)
             else:
-                answer = solve_apart(pool, spec, spec, problem, cell.model, meter, job.time_limit)
+                packed = PackedMethod.of(job.method)
+                answer = solve_apart(pool, packed, problem, model, meter, job.time_limit)
             finished = answer.error is None or bool(answer.failed_replies)
         except CellFailed:
             finished = False

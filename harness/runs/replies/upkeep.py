@@ -19,8 +19,8 @@ from harness.llm.recording.shelf import Shelf
 from harness.methods import load_method
 from harness.methods.calling.pool import Pool
 from harness.records.schema import Record
+from harness.runs.execute.cell_work import CellInputs, perform
 from harness.runs.execute.stamping import make_record
-from harness.runs.execute.tasks import Task, perform
 from harness.runs.plan.selection import Job, Selection, plan
 from harness.runs.replies.rehearsal import rehearse
 from harness.runs.replies.sources import (
@@ -52,7 +52,9 @@ def conversation(
     if store:
         require_recordings(store, cassettes)
     with Pool(1) as pool, provider_for(job, store) as provider:
-        outcome = perform(Task.of(job, "fast"), pool, provider.complete_all if provider else None)
+        outcome = perform(
+            CellInputs.of(job, "fast", provider), pool, provider.complete_all if provider else None
+        )
     used = getattr(provider, "used", {})
     return make_record(job, outcome, provider, "fast"), list(used.values())
 

@@ -1,0 +1,79 @@
+"""The provider that a running method holds, and the meter on its line to the real one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from harness.llm.provider import Call, Provider, Reply, Usage
+from harness.llm.readings import Readings
+
+CompleteAll = Callable[[Sequence[Call]], list[Reply]]
+
+
+class Abandoned(BaseException):
+    """Unwinds a method whose provider has failed. `except Exception` does not catch it."""
+
+
+@dataclass(frozen=True)
+class ModelEdition:
+    """All that a method may know of the real provider, which holds the cassettes and the key."""
+
+    model: str
+    edition: int
+
+    @classmethod
+    def of(cls, provider: Provider | None) -> ModelEdition | None:
+        return None if provider is None else cls(provider.model, provider.edition)
+
+
+class Relay(Provider):
+    """Passes each call on. `send` gives None once the real provider has failed."""
+
+    def __init__(
+        self, asked: ModelEdition, send: Callable[[list[Call]], list[Reply] | None]
+    ) -> None:
+        super().__init__(asked.model)
+        self.edition, self._send = asked.edition, send
+        self.readings = Readings()
+
+    def complete(self, call: Call) -> Reply:
+        return self.complete_all([call])[0]
+
+    def complete_all(self, calls: Sequence[Call]) -> list[Reply]:
+        replies = self._send([_plain(call) for call in calls])
+        if replies is None:
+            raise Abandoned
+        return replies
+
+
+def _plain(call: Call) -> Call:
+    """Refuse a malformed call here, where it fails only the method that made it."""
+    if not isinstance(call.prompt, str) or not isinstance(call.system, str | None):
+        raise TypeError("a prompt must be a string")
+    system = None if call.system is None else str(call.system)
+    numbers = int(call.max_tokens), int(call.sample), int(call.attempt)
+    return Call(str(call.prompt), system, float(call.temperature), *numbers)
+
+
+@dataclass
+class Meter:
+    """Counts calls outside the method's process, where the method cannot alter the count."""
+
+    source: CompleteAll | None
+    usage: Usage = field(default_factory=Usage)
+    error: Exception | None = None
+    """What the provider raised. It is no fault of the method's, so it is raised again later."""
+
+    def __call__(self, calls: Sequence[Call]) -> list[Reply] | None:
+        if self.source is None or self.error:
+            return None
+        try:
+            replies = self.source(calls)
+        except Exception as error:
+            self.error = error
+            return None
+        self.usage.calls += len(replies)
+        self.usage.prompt_tokens += sum(reply.prompt_tokens for reply in replies)
+        self.usage.completion_tokens += sum(reply.completion_tokens for reply in replies)
+        return replies

@@ -1,0 +1,74 @@
+"""Run one method on one problem and judge its graph, wherever the work is done."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from harness.data.problem import Engine, Problem
+from harness.llm.provider import Provider, Usage
+from harness.methods.calling.attempt import Answer, failure
+from harness.methods.calling.pool import TRUSTED, Pool
+from harness.methods.calling.relay import CompleteAll, Meter, ModelEdition
+from harness.methods.calling.solving import PackedMethod, solve_apart, solve_here
+from harness.runs.execute.judging import Truth, judge
+from harness.runs.plan.selection import Job
+
+
+@dataclass(frozen=True, eq=False)
+class CellInputs:
+    """All that another process or machine needs to compute a cell, but the model's replies."""
+
+    method: PackedMethod
+    model: ModelEdition | None
+    problem: Problem
+    truth: Truth
+    real_names: Mapping[str, str]
+    time_limit: float
+
+    @classmethod
+    def of(cls, job: Job, engine: Engine, provider: Provider | None = None) -> CellInputs:
+        cell, benchmark = job.cell, job.benchmark
+        codes = benchmark.codes if cell.variant == "anonymous" else {}
+        return cls(
+            PackedMethod.of(job.method),
+            ModelEdition.of(provider),
+            benchmark.problem(cell.variant, cell.n, cell.repeat, engine),
+            Truth.of(benchmark, cell.n, cell.repeat, cell.variant),
+            {code: name for name, code in codes.items()},
+            job.time_limit,
+        )
+
+
+@dataclass(frozen=True)
+class Outcome:
+    answer: Answer
+    """Under the benchmark's real names."""
+    judged: dict[str, Any]
+    usage: Usage
+
+
+def perform(
+    task: CellInputs, pool: Pool, source: CompleteAll | None, *, here: bool = False
+) -> Outcome:
+    """`here` is for a built-in method that mostly waits on a live model."""
+    meter = Meter(source)
+    if here:
+        answer = solve_here(task.method.unpack(), task.problem, task.model, meter)
+    else:
+        answer = solve_apart(pool, task.method, task.problem, task.model, meter, task.time_limit)
+    if task.real_names:
+        answer = replace(answer, graph=answer.graph.renamed(task.real_names))
+    judged = (
+        judge(answer.graph, task.truth)
+        if here
+        else pool.call(TRUSTED, judge, answer.graph, task.truth)
+    )
+    return Outcome(answer, judged, replace(meter.usage, failed_replies=answer.failed_replies))
+
+
+def failed_outcome(task: CellInputs, reason: str) -> Outcome:
+    answer = failure(task.problem, reason)
+    answer = replace(answer, graph=answer.graph.renamed(task.real_names))
+    return Outcome(answer, judge(answer.graph, task.truth), Usage())
