@@ -9,9 +9,9 @@ from scipy.special import multigammaln
 from harness import Graph, Problem
 from harness.data import random_dag, random_weights, sample_linear
 from harness.errors import InputError
-from harness.learning.orders.posterior import Families, Posterior
 from harness.learning.scores import GaussianEvidence
 from harness.methods import load_method
+from harness.methods.edition1.guided.posterior import Families, Posterior
 from harness.metrics import score_graph
 from harness.runs.replies.expert import SimulatedExpert
 from tests.support import Scripted

@@ -10,8 +10,8 @@ from harness.methods.registry import method
 @method("got-cd-fair", uses_model=True)
 def got_cd_fair(problem: Problem, provider: Provider, *, k: int = 3) -> Graph:
     """Guided search that settles, as far as it can, the paths from S to the outcome."""
-    from harness.methods.guided.guidance import Guidance
-    from harness.methods.guided.region import Region
+    from harness.methods.edition1.guided.guidance import Guidance
+    from harness.methods.edition1.guided.region import Region
 
     if not problem.protected or not problem.outcome or problem.protected == problem.outcome:
         raise InputError(

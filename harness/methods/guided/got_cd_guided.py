@@ -9,7 +9,7 @@ from harness.methods.registry import method
 @method("got-cd-guided", uses_model=True)
 def got_cd_guided(problem: Problem, provider: Provider, *, k: int = 3) -> Graph:
     """The model's votes guide a search on the data, as far as the data bear them out."""
-    from harness.methods.guided.guidance import Guidance
+    from harness.methods.edition1.guided.guidance import Guidance
 
     guidance = Guidance(problem)
     guidance.generate(provider, k)

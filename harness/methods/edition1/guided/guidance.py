@@ -9,11 +9,11 @@ import numpy as np
 from harness.data.problem import Problem
 from harness.graph import Edge, Graph, GrowingDag, acyclic_subset
 from harness.learning.arrays import Floats
-from harness.learning.orders.advice import Data, weigh
-from harness.learning.orders.posterior import Posterior
 from harness.learning.scores import DirichletEvidence, GaussianEvidence, Score
 from harness.llm.provider import Provider
 from harness.methods.columns import usable_columns
+from harness.methods.edition1.guided.advice import Data, weigh
+from harness.methods.edition1.guided.posterior import Posterior
 from harness.methods.got.got_cd import joined_trace
 from harness.methods.got.thoughts import Generate, Reasoning, Trace
 from harness.methods.got.whole_graph import whole_graph_tasks
@@ -35,11 +35,8 @@ class Guidance:
         self.index = {name: index for index, name in enumerate(self.names)}
         self.trace: Trace = []
         self._for, self._asked = np.zeros((2, len(self.names), len(self.names)))
-        columns = usable_columns(problem)
-        self._warnings = [
-            warning.replace("it was left without edges", "only the model speaks for its edges")
-            for warning in columns.warnings
-        ]
+        columns = usable_columns(problem, fate="only the model speaks for its edges")
+        self._warnings = columns.warnings
         usable = sorted(columns.names)
         values = columns.values[:, [columns.names.index(name) for name in usable]]
         places = [usable.index(name) if name in usable else None for name in self.names]

@@ -13,8 +13,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from harness.learning.arrays import Floats
-from harness.learning.orders.posterior import Families, Posterior
 from harness.learning.scores import Score
+from harness.methods.edition1.guided.posterior import Families, Posterior
 
 POSSIBLE_PARENTS = 10
 ROUNDS = 4

@@ -13,7 +13,7 @@ import numpy as np
 from harness.graph import Edge, Graph, acyclic_subset
 from harness.llm.provider import Call, Provider, Question
 from harness.methods.builtin.llm_pairwise import ask_pairs
-from harness.methods.guided.guidance import Guidance
+from harness.methods.edition1.guided.guidance import Guidance
 from harness.methods.prompting import NAMES_FORMAT, prompt
 from harness.methods.replies import read_names
 from harness.methods.traversal import CAUSES_QUESTION, EFFECTS_QUESTION
