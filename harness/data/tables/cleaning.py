@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -14,25 +12,26 @@ import pandas as pd
 
 from harness.data.names import match_name, tidy
 from harness.data.problem import Problem
+from harness.data.tables.column_faults import missing_code_warnings, why_unusable
 from harness.data.tables.column_types import typed_column
-from harness.data.tables.limits import check_size
-from harness.data.tables.numerals import is_number
+from harness.data.tables.limits import MOST_CATEGORIES, MOST_CATEGORIES_WITH_BLANKS, check_size
 from harness.data.tables.reading import LoadedTable
+from harness.data.tables.state_codes import encoded
 from harness.errors import InputError
-
-MOST_CATEGORIES = 60
-_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|index|key|no|nr|row|unnamed)([\W_]|$))|[a-z]I[dD]$")
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
     frame: pd.DataFrame
-    """Numbers only, none missing. A column in `levels` holds state codes 0, 1, 2 and so on."""
+    """Numbers only, none missing unless blanks were asked for. A column in `levels` holds state
+    codes 0, 1, 2 and so on."""
     levels: Mapping[str, tuple[str, ...]]
     """The label of each state code."""
     warnings: tuple[str, ...] = ()
     rows_dropped: int = 0
     dropped_columns: tuple[str, ...] = ()
+    ordered: frozenset[str] = frozenset()
+    """The columns that came as ordered categoricals. Their `levels` are in that order."""
 
     def problem(self, **known: Any) -> Problem:
         """What a method is given. `known` sets the other fields of `Problem`."""
@@ -45,11 +44,24 @@ def clean_table(
     keep: Iterable[str] = (),
     categorical: Iterable[str] = (),
     ignore: Iterable[str] = (),
+    groups: Iterable[str] = (),
+    blanks: bool = False,
 ) -> Table:
     """Code the categories, and drop identifiers, dates, free text and incomplete rows.
 
-    Text and two-valued columns are categories, and so are the numbers named in `categorical`.
-    A column in `keep` is never dropped, and one in `ignore` always is. `frame` is not changed.
+    Text, two-valued columns and pandas categoricals are categories. `frame` is not changed.
+
+    Parameters
+    ----------
+    frame : a DataFrame, or what `load_table` gave, whose warnings the result then repeats.
+    keep : columns that are never dropped. One that is of no use is an error.
+    categorical : columns whose numbers are categories.
+    ignore : columns that are always dropped.
+    groups : text columns in which `NA` is a group's name, and not a missing value.
+    blanks : keep every row, with NaN for a missing value, and allow 1,000 categories, not 60.
+
+    >>> clean_table(pd.DataFrame({"sex": ["m", "f", "m"], "pay": ["$3", "$4", "$6"]})).levels
+    {'sex': ('f', 'm')}
     """
     notes = list(frame.warnings if isinstance(frame, LoadedTable) else ())
     frame = frame.frame if isinstance(frame, LoadedTable) else frame
@@ -59,70 +71,54 @@ def clean_table(
         raise InputError(f"The table has two columns named {twice[0]!r}; rename one of them.")
     if frame.empty:
         raise InputError("The table is empty; give one with rows of data.")
-    kept, coded, ignored = (
-        {match_name(name, names) for name in given} for given in (keep, categorical, ignore)
+    kept, coded, ignored, grouping = (
+        {match_name(name, names) for name in given} for given in (keep, categorical, ignore, groups)
     )
     if both := sorted(kept & ignored):
         raise InputError(f"The column {both[0]!r} is needed, so it cannot be ignored; keep it.")
     notes += frame.attrs.get("warnings", ())
+    most = MOST_CATEGORIES_WITH_BLANKS if blanks else MOST_CATEGORIES
     columns: dict[str, pd.Series] = {}
+    orders: dict[str, list[object]] = {}
     for position, name in enumerate(names):
-        if name not in ignored:
-            column = typed_column(frame.iloc[:, position], name, notes)
-            if fault := _fault(column, name, name in kept, name in coded):
-                if name in kept:
-                    raise InputError(f"The column {name!r} {fault}; recode it or choose another.")
-                notes.append(f"The column {name} {fault}, so it was left out.")
-            else:
-                columns[name] = column
+        if name in ignored:
+            continue
+        column = frame.iloc[:, position]
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            coded.add(name)
+            if column.dtype.ordered:
+                categories = pd.Series(column.dtype.categories)
+                orders[name] = typed_column(categories, name, [], na_is_label=True).tolist()
+        column = typed_column(column, name, notes, na_is_label=name in grouping)
+        fault = why_unusable(
+            column, name, needed=name in kept, coded=name in coded, blanks=blanks, most=most
+        )
+        if not fault:
+            columns[name] = column
+        elif name in kept:
+            raise InputError(f"The column {name!r} {fault}; recode it or choose another.")
+        else:
+            notes.append(f"The column {name} {fault}, so it was left out.")
     if not columns:
         raise InputError("No column of the table holds numbers or categories; check the file.")
 
-    complete = _complete_rows(columns, notes)
+    rows = np.ones(len(frame), dtype=bool) if blanks else _complete_rows(columns, notes)
     values, levels = {}, {}
     for name, column in columns.items():
-        column = column if complete.all() else column[complete]
-        values[name], labels = _encoded(column, name, name in coded, notes)
+        column = column if rows.all() else column[rows]
+        values[name], labels = encoded(column, name, notes, name in coded, orders.get(name, ()))
         if labels:
             levels[name] = labels
-    dropped = tuple(name for name in names if name not in columns)
-    cleaned = pd.DataFrame(values, copy=False)
-    return Table(cleaned, levels, tuple(dict.fromkeys(notes)), int((~complete).sum()), dropped)
-
-
-def _fault(column: pd.Series, name: str, needed: bool, coded: bool) -> str | None:
-    """Why a column is of no use as a variable, if it is not."""
-    present = column.dropna() if column.hasnans else column
-    if present.empty:
-        return "is empty"
-    if 2 * len(present) < len(column) and not needed:
-        return "is missing in most rows"
-    if column.dtype.kind in "mM":
-        return "holds dates or times"
-    if column.dtype.kind in "biuf" and not coded:
-        return "looks like an identifier" if not needed and _counts_rows(present, name) else None
-    counts = present.value_counts()
-    if not coded and len(counts) > 10 and not _ID_NAME.search(name):
-        common = counts.iloc[:2_000]
-        words = [cell for cell in common.index if not is_number(cell)]
-        if words and common[words].sum() < 0.2 * common.sum():
-            raise InputError(
-                f"The column {name!r} holds numbers, but also {words[0]!r}; correct or empty such "
-                "cells, or name the column in --categorical or --ignore."
-            )
-    if len(counts) > MOST_CATEGORIES or len(counts) > max(10, len(present) / 2):
-        return f"has {len(counts):,} different values, like an identifier, a date or free text"
-    return None
-
-
-def _counts_rows(column: pd.Series, name: str) -> bool:
-    values = column.to_numpy(dtype=float)
-    if len(values) < 10 or not np.isfinite(values).all() or (values != values.round()).any():
-        return False
-    if _ID_NAME.search(name):
-        unique = column.nunique() / len(values)
-        return unique > (0.2 if re.search(r"(?i)id$", name) else 0.95)
-    return bool(values[0] in (0, 1) and (np.diff(values) == 1).all())
+        else:
+            notes += missing_code_warnings(values[name], name)
+    return Table(
+        pd.DataFrame(values, copy=False),
+        levels,
+        warnings=tuple(dict.fromkeys(notes)),
+        rows_dropped=int((~rows).sum()),
+        dropped_columns=tuple(name for name in names if name not in columns),
+        ordered=frozenset(orders.keys() & levels.keys()),
+    )
 
 
 def _complete_rows(columns: Mapping[str, pd.Series], notes: list[str]) -> np.ndarray:
@@ -144,32 +140,3 @@ def _complete_rows(columns: Mapping[str, pd.Series], notes: list[str]) -> np.nda
             f"({worst})."
         )
     return complete
-
-
-def _encoded(
-    column: pd.Series, name: str, coded: bool, notes: list[str]
-) -> tuple[np.ndarray, tuple[str, ...]]:
-    if column.dtype.kind in "iuf":
-        values = column.to_numpy(dtype=float)
-        low, high = values.min(), values.max()
-        if np.isinf(low) or np.isinf(high):
-            raise InputError(f"The column {name!r} holds an infinite value; correct or empty it.")
-        if not coded and (low == high or ((values != low) & (values != high)).any()):
-            return values, ()
-        distinct, codes = np.unique(values, return_inverse=True)
-        return codes, tuple(f"{value:.15g}" for value in distinct + 0.0)
-    codes, found = pd.factorize(column)
-    texts = [str(text) for text in found]
-    spelling: dict[str, str] = {}
-    for index in np.argsort(-np.bincount(codes), kind="stable"):
-        usual = spelling.setdefault(_category_key(texts[index]), texts[index])
-        if usual != texts[index]:
-            notes.append(f"In {name}, {texts[index]!r} was read as {usual!r}.")
-    keys = sorted(spelling)
-    recoded = np.array([keys.index(_category_key(text)) for text in texts])[codes]
-    return recoded, tuple(spelling[key] for key in keys)
-
-
-def _category_key(text: str) -> str:
-    """`Male`, `male.` and `Ｍａｌｅ` are one category. `A-` and `A+` are two."""
-    return unicodedata.normalize("NFKC", text).casefold().removesuffix(".")

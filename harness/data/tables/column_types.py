@@ -14,7 +14,12 @@ _CELLS_SAMPLED = 2_000
 
 
 def typed_column(
-    column: pd.Series, name: str, notes: list[str], point: str | None = None
+    column: pd.Series,
+    name: str,
+    notes: list[str],
+    point: str | None = None,
+    *,
+    na_is_label: bool = False,
 ) -> pd.Series:
     """`column` as numbers if all of its cells are numbers or missing, and else as tidy text.
 
@@ -34,7 +39,12 @@ def typed_column(
     for cell in written:
         parsed[cell] = parse_number(cell, mark)
         if parsed[cell] is None:
-            texts = [None if str(c).lower() in MISSING else _as_text(c) for c in cells]
+            texts = [
+                None
+                if str(c).lower() in MISSING and not (na_is_label and c == "NA")
+                else _as_text(c)
+                for c in cells
+            ]
             return pd.Series(np.array([*texts, None], dtype=object)[codes], index=column.index)
     doubtful = None if shown else next((c for c in written if "," in c or "." in c), None)
     if doubtful and parse_number(doubtful, ".") != parse_number(doubtful, ","):

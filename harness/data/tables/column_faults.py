@@ -1,0 +1,70 @@
+"""Tell a variable from an identifier, a date, free text or a column of spoilt numbers."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from harness.data.tables.numerals import is_number
+from harness.errors import InputError
+
+_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|index|key|no|nr|row|unnamed)([\W_]|$))|[a-z]I[dD]$")
+_MISSING_CODE = re.compile(r"-9+|9{2,}|-?9{2,}[78]")
+
+
+def why_unusable(
+    column: pd.Series, name: str, *, needed: bool, coded: bool, blanks: bool, most: int
+) -> str | None:
+    """Why a typed column is of no use as a variable with up to `most` categories, if it is not."""
+    present = column.dropna() if column.hasnans else column
+    if present.empty:
+        return "is empty"
+    if 2 * len(present) < len(column) and not (needed or blanks):
+        return "is missing in most rows"
+    if column.dtype.kind in "mM":
+        return "holds dates or times"
+    if column.dtype.kind in "biuf" and not coded:
+        return "looks like an identifier" if not needed and _counts_rows(present, name) else None
+    counts = present.value_counts()
+    if not coded and len(counts) > 10 and not _ID_NAME.search(name):
+        _refuse_spoilt_numbers(counts.iloc[:2_000], name)
+    if len(counts) > max(10, len(present) / 2):
+        return f"has {len(counts):,} different values, like an identifier, a date or free text"
+    if len(counts) > most:
+        return f"has {len(counts):,} different values, above the limit of {most:,} categories"
+    return None
+
+
+def missing_code_warnings(values: np.ndarray, name: str) -> list[str]:
+    """Surveys write -99 or 999 for no answer. Only the user can say that this one does."""
+    warnings = []
+    for end in (np.nanmin(values), np.nanmax(values)):
+        if _MISSING_CODE.fullmatch(f"{end:.15g}"):
+            others = values[(values != end) & ~np.isnan(values)]
+            if len(others) >= 10 and np.abs(others - end).min() > 3 * np.ptp(others) > 0:
+                warnings.append(
+                    f"In {name}, {end:.15g} lies far from all other values, and was read as a "
+                    "number. If it stands for a missing value, empty those cells."
+                )
+    return warnings
+
+
+def _refuse_spoilt_numbers(counts: pd.Series, name: str) -> None:
+    words = [cell for cell in counts.index if not is_number(cell)]
+    if words and counts[words].sum() < 0.2 * counts.sum():
+        raise InputError(
+            f"The column {name!r} holds numbers, but also {words[0]!r}; correct or empty such "
+            "cells, or name the column in --categorical or --ignore."
+        )
+
+
+def _counts_rows(column: pd.Series, name: str) -> bool:
+    values = column.to_numpy(dtype=float)
+    if len(values) < 10 or not np.isfinite(values).all() or (values != values.round()).any():
+        return False
+    if _ID_NAME.search(name):
+        unique = column.nunique() / len(values)
+        return unique > (0.2 if re.search(r"(?i)id$", name) else 0.95)
+    return bool(values[0] in (0, 1) and (np.diff(values) == 1).all())
