@@ -1,7 +1,17 @@
 """The `Provider` interface, the OpenAI-compatible client, cassettes and usage."""
 
-from harness.llm.provider import Call, Provider, Question, Reply, Usage
+from harness.llm.call import Call, Message, Reply
+from harness.llm.provider import Provider, Question, Usage
 from harness.llm.recording.store import ModelStore
 from harness.llm.settings import LiveSettings
 
-__all__ = ["Call", "LiveSettings", "ModelStore", "Provider", "Question", "Reply", "Usage"]
+__all__ = [
+    "Call",
+    "LiveSettings",
+    "Message",
+    "ModelStore",
+    "Provider",
+    "Question",
+    "Reply",
+    "Usage",
+]

@@ -257,7 +257,7 @@ def test_a_missing_key_is_named_before_any_connection():
     [
         (lambda text: text[:200], "damaged"),
         (lambda text: "!!python/object/apply:os.mkdir [ran]", "damaged"),
-        (lambda text: text.replace('"format": 1', '"format": 99'), "format 99"),
+        (lambda text: text.replace('"format": 2', '"format": 99'), "format 99"),
         (lambda text: text.replace("none", "A -> B"), "changed after"),
     ],
 )

@@ -13,10 +13,13 @@ from typing import Any
 import openai
 
 from harness.errors import RunStopped, ServiceError
-from harness.llm.interaction import Identity, Interaction, completion_in
+from harness.llm.call import TOKEN_FIELDS
+from harness.llm.identity import Identity
+from harness.llm.interaction import Interaction
 from harness.llm.live.endpoint import Endpoint
 from harness.llm.live.faults import Fault, classify, retry_after, server_message
-from harness.llm.settings import TOKEN_FIELDS, LiveSettings
+from harness.llm.responses import completion_in
+from harness.llm.settings import LiveSettings
 
 _LONGEST_BACKOFF = 60
 _LONGEST_RETRY_AFTER = 300
@@ -104,16 +107,18 @@ class Client:
     def _request(self, identity: Identity) -> dict[str, Any]:
         request: dict[str, Any] = {
             "model": identity.model,
-            "messages": [{"role": role, "content": text} for role, text in identity.messages],
+            "messages": identity.sent_messages,
             self._token_field: identity.max_tokens,
         }
         if identity.temperature is not None and self._send_temperature:
             request["temperature"] = identity.temperature
-        return request
+        return request | dict(identity.options)
 
     def _send(self, request: dict[str, Any]) -> _Response:
         try:
-            raw = self._create(**request).http_response
+            raw = self._create(
+                model=request["model"], messages=[], extra_body=request
+            ).http_response
         except openai.APIStatusError as error:
             raw = error.response
         except openai.APIConnectionError as error:

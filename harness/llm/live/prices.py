@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.errors import InputError
-from harness.llm.recording.cassette import refuse_newer
+from harness.storage.versions import refuse_newer
 
+FORMAT = 1
 _SHIPPED = Path(__file__).with_name("prices.toml")
 
 
@@ -37,7 +38,7 @@ def _read(path: Path) -> dict[str, Price]:
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path} is not valid TOML ({error}); mend that line.") from None
     if isinstance(version := table.pop("format", 1), int):
-        refuse_newer(version, path)
+        refuse_newer(version, FORMAT, path)
     prices = {}
     for model, entry in table.items():
         numbers = [isinstance(entry, dict) and entry.get(side) for side in ("input", "output")]

@@ -2,17 +2,20 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
 from harness.errors import InputError, RunStopped
-from harness.llm.interaction import Identity, Interaction
+from harness.llm.editions import FIRST_EDITION, NEWEST_EDITION
+from harness.llm.identity import Identity, split_messages
+from harness.llm.interaction import Interaction
 from harness.storage.atomic import write_atomic
+from harness.storage.versions import refuse_newer
 
-FORMAT = 1
+FORMAT = 2
 JOURNAL = ".journal"
 
 # The whole allow-list, in both directions: no header that a server or a user chose is kept.
@@ -105,12 +108,19 @@ def _serialise(interactions: list[Interaction]) -> str:
         for each in interactions
     ]
     calls = [each.identity.settings | {"sha256": each.sha256} for each in interactions]
+    [edition] = {each.edition for each in interactions}
+    # A released cassette stays in its own format for as long as that can hold it.
+    is_plain = not any(
+        each.identity.options or each.identity.whole_messages for each in interactions
+    )
+    as_released = is_plain and edition == FIRST_EDITION
+    versions = {"format": 1} if as_released else {"format": FORMAT, "edition": edition}
     cassette = {
         "requests": [
             vcr.request.Request("POST", each.uri, each.sent, _HEADERS) for each in interactions
         ],
         "responses": responses,
-        "metadata": {"format": FORMAT, "calls": calls},
+        "metadata": {**versions, "calls": calls},
     }
     return str(vcr.serialize.serialize(cassette, vcr.serializers.jsonserializer))
 
@@ -118,31 +128,40 @@ def _serialise(interactions: list[Interaction]) -> str:
 def _parse(content: bytes, path: Path) -> list[Interaction]:
     try:
         cassette = json.loads(content)
-        refuse_newer(cassette["metadata"]["format"], path)
+        edition = stated_edition(cassette["metadata"], path)
         pairs = zip(cassette["metadata"]["calls"], cassette["interactions"], strict=True)
-        return [_interaction(call, stored, path) for call, stored in pairs]
+        return [_interaction(call, stored, edition, path) for call, stored in pairs]
     except _MALFORMED:
         raise InputError(f"The cassette {path} is damaged; {_REPAIR}.") from None
 
 
-def refuse_newer(version: int, path: Path) -> None:
-    if version > FORMAT:
+def stated_edition(header: Mapping[str, Any], path: Path) -> int:
+    """That of a cassette or a manifest. Format 1 came before editions, and means the first."""
+    refuse_newer(header["format"], FORMAT, path)
+    edition: int = FIRST_EDITION if header["format"] == 1 else header["edition"]
+    if edition > NEWEST_EDITION:
         raise InputError(
-            f"{path} is in format {version}, and this version reads up to format {FORMAT}; "
-            "upgrade causal-harness."
+            f"{path} was recorded with edition {edition} of the prompts, and this version has "
+            f"them up to edition {NEWEST_EDITION}; upgrade causal-harness."
         )
+    if edition < FIRST_EDITION:
+        raise ValueError(edition)
+    return edition
 
 
-def _interaction(call: dict[str, Any], stored: dict[str, Any], path: Path) -> Interaction:
+def _interaction(
+    call: dict[str, Any], stored: dict[str, Any], edition: int, path: Path
+) -> Interaction:
     request, response = stored["request"], stored["response"]
-    messages = tuple((m["role"], m["content"]) for m in json.loads(request["body"])["messages"])
+    messages, whole_messages = split_messages(json.loads(request["body"])["messages"])
     checksum = call.pop("sha256")
     interaction = Interaction(
-        Identity(messages=messages, **call),
+        Identity(messages=messages, whole_messages=whole_messages, **call),
         request["uri"],
         request["body"],
         response["status"]["code"],
         response["body"]["string"],
+        edition,
     )
     if interaction.sha256 != checksum:
         raise InputError(f"The cassette {path} was changed after it was recorded; {_REPAIR}.")

@@ -3,27 +3,56 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Future
-from typing import TYPE_CHECKING, Any
+from dataclasses import asdict
+from typing import Protocol
 
-from harness.llm.interaction import Identity, Interaction
-from harness.llm.provider import Call, Provider, Reply
-from harness.llm.recording.cassette_paths import safe_name
-from harness.llm.recording.misses import not_recorded
+from harness.llm.call import Call, Reply
+from harness.llm.editions import FIRST_EDITION
+from harness.llm.identity import Identity, digest
+from harness.llm.interaction import Interaction
+from harness.llm.live.prices import Price
+from harness.llm.provider import Provenance, Provider
+from harness.llm.recording.cassette import journal_of
+from harness.llm.recording.cautions import flaw_cautions, setting_cautions
+from harness.llm.recording.lookup import best_stored, still_to_buy
+from harness.llm.recording.misses import NotRecorded, not_recorded
+from harness.llm.recording.shelf import Shelf
+from harness.llm.responses import billed_tokens
+from harness.llm.settings import LiveSettings
+from harness.llm.terms import Overrides, Terms
+from harness.storage.safe_names import safe_name
 
-if TYPE_CHECKING:
-    from harness.llm.recording.store import ModelStore
+
+class ReplySupply(Protocol):
+    """What a provider needs of its `ModelStore`."""
+
+    terms: Terms
+    live: LiveSettings | None
+    planned: LiveSettings | None
+    price: Price | None
+
+    def shelf(self, benchmark: str) -> Shelf: ...
+
+    def request(
+        self, shelf: Shelf, file: str, identity: Identity, rank: int
+    ) -> Future[Interaction]: ...
+
+    def note_use(self, shelf: Shelf, file: str, interaction: Interaction) -> None: ...
 
 
 class CassetteProvider(Provider):
     def __init__(
-        self, store: ModelStore, benchmark: str, cell: str, repeat: int, record_command: str
+        self, store: ReplySupply, benchmark: str, cell: str, repeat: int, record_command: str
     ) -> None:
-        super().__init__(store.model)
+        super().__init__(store.terms.name)
+        self.edition = store.terms.edition
         self.shelf, self.file = store.shelf(benchmark), f"{safe_name(cell)}.json"
         self.used: dict[str, Interaction] = {}
         """By key, in the order asked."""
+        self.answered: dict[Call, Interaction] = {}
+        """The same, by the call as the method made it."""
         self.stand_in: Callable[[Identity], Reply] | None = None
         """Answers what is not recorded, for an estimate. Its replies are never stored."""
         self._store, self._repeat = store, repeat
@@ -33,51 +62,120 @@ class CassetteProvider(Provider):
         return self.complete_all([call])[0]
 
     def complete_all(self, calls: Sequence[Call]) -> list[Reply]:
-        # Short batches go first: each is a link in a chain that cannot be run in parallel.
-        outcomes = [self._look_up(call, rank=len(calls)) for call in calls]
-        found = [each.result() if isinstance(each, Future) else each for each in outcomes]
-        for interaction in found:
+        outcomes = [self._look_up(call, len(calls)) for call in calls]
+        while waiting := [i for i, each in enumerate(outcomes) if isinstance(each, Future)]:
+            for index in waiting:
+                outcomes[index] = self._after(outcomes[index], calls[index], len(calls))
+        for call, interaction in zip(calls, outcomes, strict=True):
             if isinstance(interaction, Interaction):
-                self.used[interaction.identity.key] = interaction
-                if self._store.live:
-                    self.shelf.add(self.file, interaction, new=False)
+                self.used[interaction.identity.key] = self.answered[call] = interaction
+                self._store.note_use(self.shelf, self.file, interaction)
+        found = [each for each in outcomes if not isinstance(each, Future)]
         return [each.reply() if isinstance(each, Interaction) else each for each in found]
 
     @property
-    def overrides(self) -> Mapping[str, Any]:
-        return self._store.overrides
+    def overrides(self) -> Overrides:
+        return self._store.terms.overrides
+
+    def fingerprint(self) -> str:
+        # A replay leaves cut-off replies as they are, where a recording buys them again.
+        terms = self._store.terms
+        return digest([asdict(terms), bool(self._store.live and terms.raised_limits)])
+
+    def used_replies(self) -> dict[str, Interaction]:
+        return self.used
+
+    def cost(self) -> float | None:
+        if (price := self._store.price) is None:
+            return None
+        bought = (each.completion for each in self.used.values() if each.completion)
+        return sum(price.of(*billed_tokens(completion)) for completion in bought)
+
+    def has_begun(self) -> bool:
+        paths = [folder / self.file for folder in self.shelf.folders]
+        return any(path.exists() or journal_of(path).exists() for path in paths)
 
     def holds(self, answers: Mapping[str, str]) -> bool:
-        """Whether these keys still have replies with these checksums."""
         found = {key: self.shelf.find(self.file, key) for key in answers}
         return all(each and each.answer_sha256 == answers[key] for key, each in found.items())
 
-    def provenance(self) -> dict[str, Any]:
-        """What a record's stamp says about the replies behind it."""
-        used = [self.used[key] for key in sorted(self.used)]
-        content = "".join(f"{each.identity.key}{each.answer_sha256}" for each in used)
-        return {
+    def save(self) -> None:
+        self.shelf.save(self.file)
+
+    def portable(self) -> Provider:
+        everything, own = self.shelf.everything(), self.shelf.cassette(self.file)
+        stored = {k: each for k, each in everything.items() if each.identity.repeat == self._repeat}
+        return _Portable(self._store.terms, self._repeat, dict(own), stored)
+
+    def catch_up(self, batches: Iterable[Sequence[Call]]) -> None:
+        for calls in batches:
+            self.complete_all(calls)
+
+    def provenance(self) -> Provenance:
+        used, terms = self.used.values(), self._store.terms
+        content = "".join(key + self.used[key].answer_sha256 for key in sorted(self.used))
+        provenance: Provenance = {
             "snapshots": sorted({each.snapshot for each in used if each.snapshot}),
-            "temperatures": sorted({each.sampling.get("temperature") for each in used}, key=str),
+            "temperatures": sorted({each.temperature for each in used}, key=str),
             "replies_sha256": hashlib.sha256(content.encode()).hexdigest(),
         }
+        if self.edition > FIRST_EDITION:
+            provenance |= {"edition": self.edition, "settings": terms.settings}
+        return provenance
 
     def cautions(self) -> list[str]:
-        cautions = []
+        cautions, used = [], self.used.values()
         if len(snapshots := self.provenance()["snapshots"]) > 1:
             cautions.append(f"The replies come from several snapshots: {', '.join(snapshots)}.")
-        used = self.used.values()
-        if any(each.identity.temperature != each.sampling.get("temperature") for each in used):
+        if any(each.identity.temperature != each.temperature for each in used):
             cautions.append("The server refused the temperature, so its own default was used.")
+        # Records of the first edition are compared with their warnings, so they gain none.
+        if self.edition > FIRST_EDITION:
+            cautions += flaw_cautions(used) + setting_cautions(self.answered)
         return cautions
 
-    def _look_up(self, call: Call, rank: int) -> Interaction | Future[Interaction] | Reply:
-        identity = self._store.identify(call, self._repeat)
-        if stored := self.shelf.find(self.file, identity.key):
-            return stored
-        if self._store.live:
-            return self._store.request(self.shelf, self.file, identity, rank)
+    def _after(self, bought: _Outcome, call: Call, rank: int) -> _Outcome:
+        """A reply that found no room under a method's own limit may be bought under a higher."""
+        assert isinstance(bought, Future)
+        bought.result()
+        return self._look_up(call, rank)
+
+    def _look_up(self, call: Call, rank: int) -> _Outcome:
+        """`rank` puts short batches first, as each is a link in a chain of calls."""
+        store = self._store
+        asked = store.terms.identities(call, self._repeat)
+        with self.shelf.lock:
+            own = self.shelf.cassette(self.file)
+            stored = best_stored(asked, own, self.shelf.everything)
+            if stored and not (store.live or store.planned):
+                return stored
+            wanted = still_to_buy(asked, stored, call)
+            if wanted is None:
+                assert stored is not None
+                return stored
+            if sibling := self.shelf.find(self.file, wanted.key):
+                return sibling
+        if store.live:
+            return store.request(self.shelf, self.file, wanted, rank)
         if self.stand_in:
-            return self.stand_in(identity)
+            return self.stand_in(wanted)
         recorded = [each.identity for each in self.shelf.everything().values()]
-        raise not_recorded(self._label, identity, recorded, self._record_command)
+        raise not_recorded(self._label, wanted, recorded, self._record_command)
+
+
+_Outcome = Interaction | Future[Interaction] | Reply
+
+
+class _Portable(Provider):
+    def __init__(
+        self, terms: Terms, repeat: int, own: dict[str, Interaction], all: dict[str, Interaction]
+    ) -> None:
+        super().__init__(terms.name)
+        self.edition = terms.edition
+        self._terms, self._repeat, self._own, self._all = terms, repeat, own, all
+
+    def complete(self, call: Call) -> Reply:
+        asked = self._terms.identities(call, self._repeat)
+        if stored := best_stored(asked, self._own, lambda: self._all):
+            return stored.reply()
+        raise NotRecorded("A call is not recorded.")

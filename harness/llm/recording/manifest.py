@@ -3,32 +3,71 @@
 import json
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import NotRequired, TypedDict
+from urllib.parse import urlsplit
 
 from filelock import FileLock
 
 from harness.errors import InputError
+from harness.llm.call import TOKEN_FIELDS, Json
+from harness.llm.editions import FIRST_EDITION
 from harness.llm.interaction import Interaction
-from harness.llm.recording.cassette import FORMAT, refuse_newer
+from harness.llm.recording.cassette import FORMAT, stated_edition
 from harness.llm.settings import LiveSettings
+from harness.llm.terms import Overrides, Terms
 from harness.storage.atomic import write_atomic
 
 FILE = "model.json"
 
 
-def read_manifest(folder: Path) -> dict[str, Any] | None:
+class Origin(TypedDict):
+    """The conditions under which some of the replies were recorded."""
+
+    date: str
+    endpoint: str
+    snapshot: str | None
+    sent: dict[str, Json]
+    note: NotRequired[str]
+
+
+class Manifest(TypedDict):
+    """Format 1 has none of the optional fields."""
+
+    format: int
+    edition: NotRequired[int]
+    model: str
+    served_model: NotRequired[str]
+    overrides: Overrides
+    raised_limits: NotRequired[list[int]]
+    recordings: list[Origin]
+
+
+def read_manifest(folder: Path) -> Manifest | None:
     path = folder / FILE
     if not path.is_file():
         return None
     try:
-        manifest: dict[str, Any] = json.loads(path.read_bytes())
-        refuse_newer(manifest["format"], path)
+        manifest: Manifest = json.loads(path.read_bytes())
+        stated_edition(manifest, path)
         LiveSettings(**manifest["overrides"])
-        if isinstance(manifest["model"], str) and all(map(_conditions, manifest["recordings"])):
+        terms = terms_of(manifest)
+        named = isinstance(terms.name, str) and isinstance(terms.served_model, str)
+        counted = all(type(limit) is int for limit in terms.raised_limits)
+        if named and counted and all(map(_conditions, manifest["recordings"])):
             return manifest
-    except (OSError, ValueError, LookupError, TypeError):
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
         pass
     raise InputError(f"{path} is damaged; restore it from version control or a backup.")
+
+
+def terms_of(manifest: Manifest) -> Terms:
+    return Terms(
+        manifest["model"],
+        manifest.get("served_model", manifest["model"]),
+        manifest.get("edition", FIRST_EDITION),
+        manifest["overrides"],
+        tuple(manifest.get("raised_limits", ())),
+    )
 
 
 def recorded_models(root: Path) -> list[str]:
@@ -36,60 +75,64 @@ def recorded_models(root: Path) -> list[str]:
     return [manifest["model"] for manifest in manifests if manifest]
 
 
-def choose_overrides(manifest: dict[str, Any] | None, live: LiveSettings | None) -> dict[str, Any]:
-    """The sampling settings that replace the methods' own. A folder keeps its first ones."""
-    asked = {name: getattr(live, name, None) for name in ("temperature", "max_tokens")}
-    asked = {name: value for name, value in asked.items() if value is not None}
-    if manifest is None:
-        return asked
-    for name, value in asked.items():
-        if (stored := manifest["overrides"].get(name)) != value:
-            raise InputError(
-                f"These cassettes of {manifest['model']} were recorded with "
-                f"{'the methods’ own ' + name if stored is None else f'{name} {stored}'}, not "
-                f"{value}; record other settings into another folder with --cassettes."
-            )
-    return dict(manifest["overrides"])
-
-
-def describe(interaction: Interaction) -> dict[str, Any]:
+def describe(interaction: Interaction) -> Origin:
     """What the manifest says about a reply recorded today."""
+    sent = interaction.sampling
     return {
         "date": datetime.now(UTC).date().isoformat(),
         "endpoint": interaction.uri.removesuffix("/chat/completions"),
         "snapshot": interaction.snapshot,
-        "sent": interaction.sampling,
+        "sent": {name: sent[name] for name in sent if name in ("temperature", *TOKEN_FIELDS)},
     }
 
 
-def add_recording(
-    folder: Path, model: str, overrides: dict[str, Any], entry: dict[str, Any], note: str | None
-) -> None:
+def write_origins(folder: Path, terms: Terms, origins: list[Origin]) -> None:
+    """Add to a folder's manifest, or start it."""
     # Recorders of different benchmarks share this file.
     with FileLock(folder / ".model.lock"):
-        fresh = {"format": FORMAT, "model": model, "overrides": overrides, "recordings": []}
-        manifest: dict[str, Any] = read_manifest(folder) or fresh
-        entry = entry | ({"note": note} if note else {})
-        if entry not in manifest["recordings"]:
-            manifest["recordings"].append(entry)
+        stored = read_manifest(folder)
+        if stored and terms_of(stored).settings != terms.settings:
+            raise InputError(
+                f"Another recorder has just started {folder} with other settings; give these a "
+                "name of their own with --as."
+            )
+        earlier = stored["recordings"] if stored else []
+        limits = {*terms.raised_limits, *(stored.get("raised_limits", ()) if stored else ())}
+        manifest: Manifest = {
+            "format": FORMAT,
+            "edition": terms.edition,
+            "model": terms.name,
+            "served_model": terms.served_model,
+            "overrides": terms.overrides,
+            "raised_limits": sorted(limits),
+            "recordings": earlier + [each for each in origins if each not in earlier],
+        }
+        # A released folder stays in its own format for as long as that can hold it.
+        if terms.edition == FIRST_EDITION and not limits and terms.served_model == terms.name:
+            del manifest["edition"], manifest["served_model"], manifest["raised_limits"]
+            manifest["format"] = 1
+        if manifest != stored:
             write_atomic(folder / FILE, json.dumps(manifest, indent=2) + "\n")
 
 
-def mixture_warnings(manifest: dict[str, Any] | None) -> list[str]:
+def mixture_warnings(manifest: Manifest | None) -> list[str]:
     if manifest is None:
         return []
     conditions = [_conditions(entry) for entry in manifest["recordings"]]
-    snapshots = sorted({snapshot for snapshot, _ in conditions if snapshot})
+    snapshots = sorted({snapshot for snapshot, _, _ in conditions if snapshot})
+    hosts = sorted({host for _, _, host in conditions})
     warnings = []
     if len(snapshots) > 1:
         warnings.append(f"mix replies from the snapshots {', '.join(snapshots)}")
-    if len({with_temperature for _, with_temperature in conditions}) > 1:
+    if len({with_temperature for _, with_temperature, _ in conditions}) > 1:
         warnings.append("mix replies sampled with and without a temperature")
-    return [
-        f"The cassettes of {manifest['model']} {text}; each record's stamp says which it used."
-        for text in warnings
-    ]
+    cassettes = f"The cassettes of {manifest['model']}"
+    warnings = [f"{cassettes} {text}; each record's stamp says which it used." for text in warnings]
+    if len(hosts) > 1:
+        warnings.append(f"{cassettes} mix replies from the servers {', '.join(hosts)}.")
+    return warnings
 
 
-def _conditions(entry: dict[str, Any]) -> tuple[str, bool]:
-    return str(entry["snapshot"] or ""), "temperature" in entry["sent"]
+def _conditions(entry: Origin) -> tuple[str, bool, str]:
+    host = urlsplit(entry["endpoint"]).hostname or ""
+    return str(entry["snapshot"] or ""), "temperature" in entry["sent"], host

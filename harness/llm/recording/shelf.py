@@ -20,9 +20,9 @@ from harness.llm.recording.cassette import (
 
 
 class Shelf:
-    def __init__(self, folders: Sequence[Path]) -> None:
+    def __init__(self, folders: Sequence[Path], edition: int | None = None) -> None:
         """The first folder is the one that is written. The others are only read."""
-        self.folders = folders
+        self.folders, self._edition = folders, edition
         self.lock = threading.RLock()
         self.requested: dict[str, Future[Interaction]] = {}
         self._cassettes: dict[Path, Interactions] = {}
@@ -61,7 +61,11 @@ class Shelf:
     def find(self, name: str, key: str) -> Interaction | None:
         """The stored reply: from the cassette called `name`, or else from a sibling."""
         with self.lock:
-            return self._cassette(self.folders[0] / name).get(key) or self.everything().get(key)
+            return self.cassette(name).get(key) or self.everything().get(key)
+
+    def cassette(self, name: str) -> Interactions:
+        with self.lock:
+            return self._cassette(self.folders[0] / name)
 
     def everything(self) -> Interactions:
         with self.lock:
@@ -94,5 +98,12 @@ class Shelf:
 
     def _cassette(self, path: Path) -> Interactions:
         if path not in self._cassettes:
-            self._cassettes[path] = read_cassette(path)
+            stored = read_cassette(path)
+            for each in stored.values():
+                if self._edition not in (None, each.edition):
+                    raise InputError(
+                        f"{path} was recorded with edition {each.edition} of the prompts, and its "
+                        f"folder with edition {self._edition}; move it back to its own recording."
+                    )
+            self._cassettes[path] = stored
         return self._cassettes[path]

@@ -9,7 +9,7 @@ from harness.errors import CellFailed
 from harness.llm import Call, LiveSettings, ModelStore, Reply
 from harness.llm.interaction import Identity
 from harness.llm.live.prices import find_price
-from harness.llm.recording.manifest import choose_overrides
+from harness.llm.recording.choosing import choose_overrides
 from harness.methods.calling.pool import Pool
 from harness.methods.calling.relay import Meter, ModelEdition
 from harness.methods.calling.solving import PackedMethod, solve_apart, solve_here

@@ -1,0 +1,54 @@
+"""Sentences on what was amiss with the replies that a run used."""
+
+from collections.abc import Iterable, Mapping
+
+from harness.llm.call import Call
+from harness.llm.interaction import Interaction
+from harness.llm.responses import Flaw
+
+
+def flaw_cautions(used: Iterable[Interaction]) -> list[str]:
+    flawed = [each for each in used if each.flaw]
+    cautions = []
+    if limits := [each.identity.max_tokens for each in flawed if each.flaw is Flaw.NO_ROOM]:
+        cautions.append(
+            f"In {_replies(len(limits))} the model spent its limit of {max(limits):,} tokens "
+            "before it began to answer, as one that thinks first may; run the command again with "
+            "a larger --max-tokens."
+        )
+    if count := sum(each.flaw is Flaw.ONLY_THINKING for each in flawed):
+        cautions.append(
+            f"In {_replies(count)} the model gave only thinking (reasoning_content, or text in "
+            "thinking tags), which is never read as an answer; check the server's reasoning "
+            "parser, or turn thinking off with --option under a new --as name."
+        )
+    if read := [each.reply().prompt_tokens for each in flawed if each.flaw is Flaw.PROMPT_CUT]:
+        cautions.append(
+            f"For {_replies(len(read))} the server truncated the prompt, of which it read at most "
+            f"{max(read):,} tokens; serve the model with a longer context (in Ollama, "
+            "OLLAMA_CONTEXT_LENGTH), run `harness prune --refusals --delete`, and record again."
+        )
+    return cautions
+
+
+def setting_cautions(answered: Mapping[Call, Interaction]) -> list[str]:
+    """Where a request did not carry a setting that the method stated."""
+    cautions = set()
+    for call, interaction in answered.items():
+        sent = interaction.identity
+        if call.states_temperature and sent.temperature != call.temperature:
+            used = "none" if sent.temperature is None else f"{sent.temperature:g}"
+            cautions.add(
+                f"The method asks for temperature {call.temperature:g}, but this recording sends "
+                f"{used}."
+            )
+        if call.states_max_tokens and sent.max_tokens != call.max_tokens:
+            cautions.add(
+                f"The method asks for max_tokens {call.max_tokens:,}, but this recording sent "
+                f"{sent.max_tokens:,}."
+            )
+    return sorted(cautions)
+
+
+def _replies(count: int) -> str:
+    return f"{count:,} {'reply' if count == 1 else 'replies'}"

@@ -1,0 +1,72 @@
+"""The terms of a recording: all that turns a method's call into the request that is stored."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal, TypedDict
+
+from harness.llm.call import Call, Json
+from harness.llm.editions import FIRST_EDITION, NEWEST_EDITION
+from harness.llm.identity import Identity, split_messages
+
+
+class Overrides(TypedDict, total=False):
+    """The settings that a recording chose with --temperature, --max-tokens and --option."""
+
+    temperature: float | Literal["none"]
+    max_tokens: int
+    options: dict[str, Json]
+
+
+@dataclass(frozen=True)
+class Terms:
+    name: str
+    """What folders, records and replay call the model."""
+    served_model: str
+    """What requests call it. It differs from `name` under --as."""
+    edition: int = NEWEST_EDITION
+    overrides: Overrides = field(default_factory=Overrides)
+    raised_limits: tuple[int, ...] = ()
+    """Each larger --max-tokens that a later command gave, in order."""
+
+    @property
+    def settings(self) -> dict[str, Json]:
+        """What tells this recording from another of the same name. A raised limit does not."""
+        chosen: Mapping[str, Json] = self.overrides  # type: ignore[assignment]
+        return {
+            **({"model": self.served_model} if self.served_model != self.name else {}),
+            **chosen,
+        }
+
+    def identities(self, call: Call, repeat: int) -> list[Identity]:
+        """The call under each token limit that it may be recorded with, from the lowest."""
+        first = identify(self.served_model, self.overrides, call, repeat, self.edition)
+        limits = (self.overrides.get("max_tokens", 0), *self.raised_limits)
+        return [first, *(replace(first, max_tokens=n) for n in limits if n > first.max_tokens)]
+
+
+def identify(
+    model: str, overrides: Overrides, call: Call, repeat: int, edition: int = FIRST_EDITION
+) -> Identity:
+    """`overrides` fill in what a method leaves unstated. In the first edition they replace all."""
+    temperature = overrides.get("temperature", call.temperature)
+    limit = overrides.get("max_tokens", call.max_tokens)
+    if edition > FIRST_EDITION:
+        # `none` is for a server that refuses any temperature, a method's own included.
+        if call.states_temperature and temperature != "none":
+            temperature = call.temperature
+        if call.states_max_tokens:
+            limit = call.max_tokens
+    messages, whole_messages = split_messages(call.messages)
+    return Identity(
+        model,
+        messages,
+        None if temperature == "none" else float(temperature),
+        int(limit),
+        repeat,
+        call.sample,
+        call.attempt,
+        {**overrides.get("options", {}), **call.options},
+        whole_messages,
+    )
