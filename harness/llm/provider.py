@@ -125,15 +125,19 @@ class Provider(ABC):
 
         A `Call` among them is sent as it is, with its own sample and options.
         """
-        replies = self._fetch(
-            [
-                each if isinstance(each, Call) else Call.of(each, sample=sample, **options)
-                for each in conversations
-            ]
-        )
-        for reply in replies:
+        calls = [
+            each if isinstance(each, Call) else Call.of(each, sample=sample, **options)
+            for each in conversations
+        ]
+        replies = self._fetch(calls)
+        for call, reply in zip(calls, replies, strict=True):
             said = reply.text.strip() or reply.tool_calls or reply.logprobs
-            self._count(reply, usable=bool(said) and not reply.refused)
+            # Whoever asks for the chances of a few tokens means the reply to be cut there.
+            cut_as_meant = call.states_max_tokens and bool(call.options.get("logprobs"))
+            usable = bool(said) and not reply.refused
+            self._count(
+                usable, whole=not (reply.prompt_cut or (reply.cut_off and not cut_as_meant))
+            )
         return replies
 
     def ask_next(
@@ -205,7 +209,7 @@ class Provider(ABC):
         for index, outcome in zip(again, self._attempt(second), strict=True):
             outcomes[index] = outcome
         for answer, _, reply in outcomes:
-            self._count(reply, usable=answer is not None)
+            self._count(answer is not None, whole=not (reply.prompt_cut or reply.cut_off))
         return outcomes
 
     def _attempt(self, questions: Sequence[Question[T]]) -> list[tuple[T | None, Call, Reply]]:
@@ -227,7 +231,7 @@ class Provider(ABC):
             self.usage.completion_tokens += sum(reply.completion_tokens for reply in replies)
         return replies
 
-    def _count(self, reply: Reply, *, usable: bool) -> None:
+    def _count(self, usable: bool, *, whole: bool) -> None:
         with _COUNTING:
             self.usable_replies += usable
-            self.usage.failed_replies += not usable or reply.cut_off or reply.prompt_cut
+            self.usage.failed_replies += not (usable and whole)

@@ -45,6 +45,7 @@ class Client:
         # Ollama silently ignores the newer field, so the older one is tried first.
         self._token_field = settings.token_field or TOKEN_FIELDS[0]
         self._send_temperature = True
+        self._send_logprobs = True
         self._has_answered = False
         self._openai = openai.OpenAI(
             api_key="set-on-each-request",
@@ -86,6 +87,12 @@ class Client:
                 [self._token_field] = set(TOKEN_FIELDS) - tried_fields
             elif fault is Fault.TEMPERATURE and self._may_drop_temperature(request):
                 self._send_temperature = False
+            elif (
+                response.status in (400, 403, 422)
+                and "logprobs" in request
+                and "logprobs" in response.body.lower()
+            ):
+                self._send_logprobs = False
             elif fault is Fault.PASSING and self._may_retry(response, faults):
                 if response.status in (0, 200) and not response.unreachable:
                     on_lost_reply()
@@ -112,7 +119,8 @@ class Client:
         }
         if identity.temperature is not None and self._send_temperature:
             request["temperature"] = identity.temperature
-        return request | dict(identity.options)
+        left_out = () if self._send_logprobs else ("logprobs", "top_logprobs")
+        return request | {k: each for k, each in identity.options.items() if k not in left_out}
 
     def _send(self, request: dict[str, Any]) -> _Response:
         try:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from harness.llm.provider import Call, Provider, Reply, Usage
-from harness.llm.readings import Readings
 
 CompleteAll = Callable[[Sequence[Call]], list[Reply]]
 
@@ -35,25 +34,15 @@ class Relay(Provider):
     ) -> None:
         super().__init__(asked.model)
         self.edition, self._send = asked.edition, send
-        self.readings = Readings()
 
     def complete(self, call: Call) -> Reply:
         return self.complete_all([call])[0]
 
     def complete_all(self, calls: Sequence[Call]) -> list[Reply]:
-        replies = self._send([_plain(call) for call in calls])
+        replies = self._send(list(calls))
         if replies is None:
             raise Abandoned
         return replies
-
-
-def _plain(call: Call) -> Call:
-    """Refuse a malformed call here, where it fails only the method that made it."""
-    if not isinstance(call.prompt, str) or not isinstance(call.system, str | None):
-        raise TypeError("a prompt must be a string")
-    system = None if call.system is None else str(call.system)
-    numbers = int(call.max_tokens), int(call.sample), int(call.attempt)
-    return Call(str(call.prompt), system, float(call.temperature), *numbers)
 
 
 @dataclass
