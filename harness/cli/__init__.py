@@ -19,6 +19,7 @@ _COMMANDS = {
     "discover": "discover:discover",
     "audit": "audit:audit",
     "score": "score:score",
+    "rescore": "score:rescore",
     "list": "listing:list_all",
     "new-method": "submit:new_method",
     "check": "submit:check",

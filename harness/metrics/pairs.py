@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from harness.graph import Graph
+from harness.graph.dags import Dag
+from harness.metrics.registry import Value
 from harness.metrics.structure import DECIMALS, share
 
 if TYPE_CHECKING:
@@ -17,10 +20,10 @@ Matrix = NDArray[Any]
 NEGLIGIBLE = 1e-9
 
 
-def score_pairs(dag: Graph, reference: Graph, data: pd.DataFrame | None) -> dict[str, Any]:
+def score_pairs(dag: Graph, reference: Graph, data: pd.DataFrame | None) -> dict[str, Value]:
     """Treat each root in turn as the protected attribute, and each other node as the outcome."""
     edges, true_edges = _adjacency(dag), _adjacency(reference)
-    reach, true_reach = _reach(edges), _reach(true_edges)
+    reach, true_reach = _reach(dag), _reach(reference)
     root = ~true_edges.any(axis=0)
     pairs = np.outer(root, ~root)
     found, true = reach & pairs, true_reach & pairs
@@ -28,7 +31,7 @@ def score_pairs(dag: Graph, reference: Graph, data: pd.DataFrame | None) -> dict
     scores = {
         "pairs_with_path": int(true.sum()),
         "pairs_without_path": int((pairs & ~true).sum()),
-        "pair_f1": share(_path_f1s(edges, true_edges)[either].sum(), either.sum()),
+        "pair_f1": share(_path_f1s(dag, reference)[either].sum(), either.sum()),
         "pair_false_zeros": share((true & ~found).sum(), true.sum()),
         "pair_false_paths": share((found & ~true).sum(), (pairs & ~true).sum()),
         "pair_sign_right": None,
@@ -48,12 +51,13 @@ def score_pairs(dag: Graph, reference: Graph, data: pd.DataFrame | None) -> dict
 
 def path_f1(dag: Graph, reference: Graph, source: str, target: str) -> float:
     """F1 on the edges that lie on some path from `source` to `target`."""
-    scores = _path_f1s(_adjacency(dag), _adjacency(reference))
+    scores = _path_f1s(dag, reference)
     return round(float(scores[dag.nodes.index(source), dag.nodes.index(target)]), DECIMALS)
 
 
-def _path_f1s(edges: Matrix, true_edges: Matrix) -> Matrix:
-    reach, true_reach = _reach(edges), _reach(true_edges)
+def _path_f1s(dag: Graph, reference: Graph) -> Matrix:
+    edges, true_edges = _adjacency(dag), _adjacency(reference)
+    reach, true_reach = _reach(dag), _reach(reference)
     shared = _edges_on_paths(edges & true_edges, reach & true_reach)
     total = _edges_on_paths(edges, reach) + _edges_on_paths(true_edges, true_reach)
     return 2 * shared / np.maximum(total, 1)
@@ -72,12 +76,11 @@ def _adjacency(dag: Graph) -> Matrix:
     return matrix
 
 
-def _reach(edges: Matrix) -> Matrix:
-    """Warshall's closure. Each node reaches itself."""
-    reach = edges | np.eye(len(edges), dtype=bool)
-    for via in range(len(edges)):
-        reach[reach[:, via]] |= reach[via]
-    return reach
+@lru_cache(maxsize=4)
+def _reach(dag: Graph) -> Matrix:
+    """At [s, t], whether s is t or leads to it."""
+    below = map(Dag(dag.nodes, dag.edges).descendants, dag.nodes)
+    return np.array([[node in each for node in dag.nodes] for each in below])
 
 
 def _standardised(values: Matrix) -> Matrix:

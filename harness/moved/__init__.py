@@ -29,7 +29,8 @@ _FORWARDING = {*MODULES, *(old.rpartition(".")[0] for old in MODULES)}
 _FORWARDING |= {old.partition(":")[0] for old in NAMES}
 
 
-def _look_up(module: str, name: str) -> Any:
+def _look_up(old: ModuleType, name: str) -> Any:
+    module = old.__name__.removeprefix(_ROOT)
     if home := NAMES.get(f"{module}:{name}"):
         place, _, new_name = home.partition(":")
         return attrgetter(new_name)(import_module(_ROOT + place))
@@ -37,9 +38,9 @@ def _look_up(module: str, name: str) -> Any:
         return import_module(f"{_ROOT}{module}.{name}")
     if module in MODULES and name == "__all__":
         kept = [each for each in vars(import_module(_ROOT + MODULES[module])) if each[0] != "_"]
-        return kept + [old.partition(":")[2] for old in NAMES if old.startswith(f"{module}:")]
+        return kept + [each.partition(":")[2] for each in NAMES if each.startswith(f"{module}:")]
     # A package that took a module's name must not answer for its own unloaded parts.
-    is_part = f"{module}.{name}" == MODULES.get(module)
+    is_part = "__path__" in vars(old) and PathFinder.find_spec(name, old.__path__)
     if module in MODULES and not name.startswith("__") and not is_part:
         return getattr(import_module(_ROOT + MODULES[module]), name)
     raise AttributeError(f"module {_ROOT + module!r} has no attribute {name!r}")
@@ -51,7 +52,12 @@ class _Loader(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
         if self.path:
             super().exec_module(module)
-        vars(module).setdefault("__getattr__", partial(_look_up, self.name.removeprefix(_ROOT)))
+        vars(module).setdefault("__getattr__", partial(_look_up, module))
+        # Importing `package.name` later would replace a function of that name with the module.
+        for name, value in list(vars(module).items()):
+            if callable(value) and f"{self.name}.{name}".removeprefix(_ROOT) in MODULES:
+                import_module(f"{self.name}.{name}")
+                setattr(module, name, value)
 
 
 class _Finder:

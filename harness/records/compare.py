@@ -4,16 +4,29 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from typing import Any, Protocol
 
 from harness.records.cells import Cell
+from harness.records.migrate import migrated, outdated
 from harness.records.schema import Card, Record
 from harness.records.store import Results
 
 # Another processor may round the last stored digit the other way.
 _LAST_DIGIT = {"rel_tol": 2e-8, "abs_tol": 1.5e-6}
 _LONGEST_VALUE = 80
+# Both engines must give the same record. The rest follows from what is compared, by rules that
+# may change: prices, the newest reader, the metrics' definitions.
+_FREE_TO_DIFFER = frozenset(
+    {
+        "stamp.engine",
+        "stamp.metric_versions",
+        "submission",
+        "usage.cost",
+        "calls",
+        "reader_warnings",
+    }
+)
 
 
 class Computed(Protocol):
@@ -32,6 +45,7 @@ class Computed(Protocol):
 def differences(ours: Results, stored: Results, *, whole: bool = False) -> list[str]:
     """One sentence for each cell or benchmark that differs.
 
+    A stored entry is compared on the fields that it holds, so a newer field is no difference.
     `whole` says that `ours` should hold every stored cell of its suites and models.
     """
     expected = {(record["suite"], Cell.of(record)): record for record in stored.records}
@@ -46,7 +60,7 @@ def differences(ours: Results, stored: Results, *, whole: bool = False) -> list[
         other = expected.pop((record["suite"], cell), None)
         if other is None:
             found.append(f"{cell} has no stored record in the suite {record['suite']}.")
-        elif fault := next(_faults(_compared(record), _compared(other), ""), None):
+        elif fault := next(_record_faults(record, other, ours.cards), None):
             found.append(f"{cell} differs: {fault}.")
     if whole:
         ran = {(record["suite"], record["model"]) for record in ours.records}
@@ -58,15 +72,20 @@ def differences(ours: Results, stored: Results, *, whole: bool = False) -> list[
     return found
 
 
-def _compared(record: dict[str, Any]) -> dict[str, Any]:
-    """Both engines must give the same record."""
-    return record | {"stamp": record["stamp"] | {"engine": None}, "submission": None}
+def _record_faults(ours: Record, stored: Record, cards: Mapping[str, Card]) -> Iterator[str]:
+    ours, stored = migrated(ours, cards), migrated(stored, cards)
+    unknown = {f"fidelity.{name}" for name in outdated(stored, "fidelity")}
+    return _faults(ours, stored, "", _FREE_TO_DIFFER | unknown)
 
 
-def _faults(ours: Any, stored: Any, place: str) -> Iterator[str]:
+def _faults(ours: Any, stored: Any, place: str, skipped: Set[str] = frozenset()) -> Iterator[str]:
+    if place in skipped:
+        return
     if isinstance(ours, dict) and isinstance(stored, dict):
-        for key in ours | stored:
-            yield from _faults(ours.get(key), stored.get(key), f"{place}.{key}".lstrip("."))
+        for key in stored:
+            yield from _faults(
+                ours.get(key), stored.get(key), f"{place}.{key}".lstrip("."), skipped
+            )
     elif isinstance(ours, list) and isinstance(stored, list):
         if len(ours) != len(stored):
             yield f"{place} has {len(ours)} entries, and {len(stored)} are stored"

@@ -1,68 +1,144 @@
-"""The shape of a record and of a benchmark's card. docs/records.md describes each field."""
+"""The shape of a record, a benchmark's card and a submission. docs/records.md describes them.
 
-from __future__ import annotations
+A field that was added after format 1 is `NotRequired`, so that earlier files stay valid.
+"""
 
-from typing import Any, TypeAlias
+from types import UnionType
+from typing import Literal, NotRequired, TypedDict, Union, get_args, get_origin, get_type_hints
+
+from harness.audit.result import PaperAudit
+from harness.graph import TraceStep
+from harness.metrics.values import Fidelity, Metrics
 
 FORMAT = 1
 
-Record: TypeAlias = dict[str, Any]
-Card: TypeAlias = dict[str, Any]
+Status = Literal["ok", "degraded", "failed"]
 
-_NOTHING = type(None)
 
-RECORD_FIELDS: dict[str, tuple[type, ...]] = {
-    "format": (int,),
-    "benchmark": (str,),
-    "variant": (str,),
-    "n": (int,),
-    "method": (str,),
-    "model": (str, _NOTHING),
-    "repeat": (int,),
-    "status": (str,),  # ok, degraded or failed
-    "error": (str, _NOTHING),
-    "floor": (bool,),
-    "edges": (list,),  # [cause, effect]
-    "undirected": (list,),
-    "metrics": (dict,),
-    "audit": (dict, _NOTHING),  # None, like fidelity, if the benchmark names no roles
-    "fidelity": (dict, _NOTHING),
-    "usage": (dict,),
-    "warnings": (list,),
-    "confidence": (list,),  # [cause, effect, value]
-    "trace": (list,),  # under `anonymous` it keeps the codes; the card has them
-    "stamp": (dict,),
-}
+class StoredUsage(TypedDict):
+    calls: int
+    failed_replies: int
+    prompt_tokens: int
+    completion_tokens: int
+    cost: NotRequired[float | None]
 
-CARD_FIELDS: dict[str, tuple[type, ...]] = {
-    "format": (int,),
-    "name": (str,),
-    "title": (str,),
-    "domain": (str,),
-    "nodes": (list,),
-    "edges": (list,),
-    "descriptions": (dict,),
-    "discrete": (list,),
-    "codes": (dict,),
-    "protected": (str, _NOTHING),
-    "outcome": (str, _NOTHING),
-    "path": (list,),
-    "roles_from_paper": (bool,),
-    "stand_in": (bool,),
-    "sources": (list,),
-    "caveats": (list,),
-    "n": (int,),
-    "reference_sha256": (str,),
-    "audit": (dict, _NOTHING),  # of the reference graph, on the locked sample
-}
 
-SUBMISSION_FIELDS: dict[str, tuple[type, ...]] = {
-    "format": (int,),
-    "name": (str,),
-    "summary": (str,),
-    "author": (str, _NOTHING),
-    "url": (str, _NOTHING),
-    "models": (list,),
-    "source_sha256": (str,),
-    "harness_version": (str,),
+class Stamp(TypedDict):
+    """What a record was computed from."""
+
+    engine: str
+    method_version: int
+    reference_sha256: str
+    source_sha256: NotRequired[str]
+    helpers_sha256: NotRequired[str]
+    snapshots: NotRequired[list[str]]
+    temperatures: NotRequired[list[float | None]]
+    replies_sha256: NotRequired[str]
+    edition: NotRequired[int]
+    uses_data: NotRequired[bool]
+    summary: NotRequired[str]
+    metric_versions: NotRequired[dict[str, int]]
+
+
+class StoredCall(TypedDict):
+    key: str
+    read: NotRequired[list[list[int]]]
+    """The start and end of each part of the reply that was read."""
+
+
+class Judgement(TypedDict):
+    """The last two are None for a benchmark that names no protected attribute and outcome."""
+
+    metrics: Metrics
+    audit: PaperAudit | None
+    fidelity: Fidelity | None
+
+
+class Record(Judgement):
+    format: int
+    suite: NotRequired[str]
+    """From the folder that holds the record. It is not in the file."""
+    submission: NotRequired[str]
+    benchmark: str
+    variant: str
+    n: int
+    method: str
+    model: str | None
+    repeat: int
+    status: Status
+    error: str | None
+    floor: bool
+    ceiling: NotRequired[bool]
+    edges: list[list[str]]
+    undirected: list[list[str]]
+    usage: StoredUsage
+    calls: NotRequired[list[StoredCall]]
+    warnings: list[str]
+    reader_warnings: NotRequired[list[str]]
+    confidence: list[tuple[str, str, float]]
+    trace: list[TraceStep]
+    """Under `anonymous` it keeps the codes; the card has them."""
+    stamp: Stamp
+
+
+class Card(TypedDict):
+    format: int
+    name: str
+    title: str
+    domain: str
+    nodes: list[str]
+    edges: list[list[str]]
+    descriptions: dict[str, str]
+    discrete: list[str]
+    codes: dict[str, str]
+    protected: str | None
+    outcome: str | None
+    path: list[str]
+    roles_from_paper: bool
+    stand_in: bool
+    sources: list[str]
+    caveats: list[str]
+    n: int
+    reference_sha256: str
+    audit: PaperAudit | None
+    """Of the reference graph, on the locked sample."""
+
+
+class SubmissionInfo(TypedDict):
+    format: int
+    name: str
+    summary: str
+    author: str | None
+    url: str | None
+    models: list[str]
+    source_sha256: str
+    harness_version: str
+    files: NotRequired[dict[str, str]]
+    """The checksum of each file beside `method.py`, by its path."""
+    requirements: NotRequired[list[str]]
+
+
+def required_fields(schema: type) -> dict[str, tuple[type, ...]]:
+    """The fields that every file of a schema holds, with the JSON types that each may have."""
+    required = vars(schema)["__required_keys__"]
+    return {name: _types(hint) for name, hint in get_type_hints(schema).items() if name in required}
+
+
+def _types(hint: object) -> tuple[type, ...]:
+    origin = get_origin(hint) or hint
+    if origin in (Union, UnionType):
+        return tuple(kind for each in get_args(hint) for kind in _types(each))
+    if origin is Literal:
+        return (str,)
+    assert isinstance(origin, type)
+    return (dict,) if issubclass(origin, dict) else (int, float) if origin is float else (origin,)
+
+
+RECORD_FIELDS, CARD_FIELDS, SUBMISSION_FIELDS = map(required_fields, (Record, Card, SubmissionInfo))
+PART_FIELDS = {
+    "metrics": required_fields(Metrics),
+    "fidelity": required_fields(Fidelity),
+    "audit": required_fields(PaperAudit),
+    "usage": required_fields(StoredUsage),
+    "stamp": required_fields(Stamp),
 }

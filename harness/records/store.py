@@ -10,17 +10,21 @@ from typing import Any
 
 from harness.errors import InputError
 from harness.records.cells import Cell
+from harness.records.migrate import migrated
 from harness.records.schema import (
     CARD_FIELDS,
     FORMAT,
+    PART_FIELDS,
     RECORD_FIELDS,
     SUBMISSION_FIELDS,
     Card,
     Record,
+    SubmissionInfo,
 )
 from harness.storage.atomic import write_atomic
 from harness.storage.locations import shipped
 from harness.storage.safe_names import safe_name
+from harness.storage.versions import refuse_newer
 
 SUBMISSION_FILE = "submission.json"
 _NO_MODEL = "no-model"
@@ -33,14 +37,23 @@ class Results:
     """Each with its `suite`; a submitted one also with the name of its `submission`."""
     cards: dict[str, Card] = field(default_factory=dict)
     """By benchmark."""
-    submissions: dict[str, dict[str, Any]] = field(default_factory=dict)
+    submissions: dict[str, SubmissionInfo] = field(default_factory=dict)
     """The metadata of each submission, by name."""
+    warnings: list[str] = field(default_factory=list)
+    """One for each submission that is damaged, and was left out."""
 
 
 def load_results(*folders: str | Path, submissions: Iterable[Path] = ()) -> Results:
     """All that is stored in the folders, or the shipped results if none is given.
 
-    Where two folders hold one cell, the later one counts.
+    Metrics that are newer than a record are computed from its edges. The files are not changed.
+
+    Args:
+        folders: Results folders. Where two hold one cell, the later one counts.
+        submissions: Submissions' folders, as `find_submissions` gives them.
+
+    Example:
+        [record["metrics"]["f1"] for record in load_results("harness-results").records]
     """
     results = Results()
     records: dict[tuple[str, Cell], Record] = {}
@@ -52,12 +65,17 @@ def load_results(*folders: str | Path, submissions: Iterable[Path] = ()) -> Resu
         records |= {(record["suite"], Cell.of(record)): record for record in read_suites(root)}
         results.cards |= read_cards(root)
     for folder in submissions:
-        results.submissions[folder.name] = read_submission(folder)
+        try:
+            info, own, cards = read_submission(folder), read_suites(folder), read_cards(folder)
+        except InputError as error:
+            results.warnings.append(f"The submission {folder.name} is left out: {error}")
+            continue
+        results.submissions[folder.name] = info
         # A submission speaks for its own method alone.
-        for record in (each for each in read_suites(folder) if each["method"] == folder.name):
+        for record in (each for each in own if each["method"] == folder.name):
             records[record["suite"], Cell.of(record)] = {**record, "submission": folder.name}
-        results.cards = read_cards(folder) | results.cards
-    results.records = list(records.values())
+        results.cards = cards | results.cards
+    results.records = [migrated(record, results.cards) for record in records.values()]
     return results
 
 
@@ -71,7 +89,7 @@ def find_submissions(*roots: str | Path) -> list[Path]:
     return list({path.parent.name: path.parent for path in files}.values())
 
 
-def read_submission(folder: Path) -> dict[str, Any]:
+def read_submission(folder: Path) -> SubmissionInfo:
     path = folder / SUBMISSION_FILE
     return _checked(_read_json(path), SUBMISSION_FIELDS, path)
 
@@ -92,7 +110,7 @@ def write_results(root: Path, records: Iterable[Record], cards: Iterable[Card] =
         write_atomic(root / "benchmarks" / f"{safe_name(card['name'])}.json", _compact(card) + "\n")
 
 
-def _compact(entry: dict[str, Any]) -> str:
+def _compact(entry: Record | Card) -> str:
     stored = {name: value for name, value in entry.items() if name != "suite"}
     return json.dumps(stored, separators=(",", ":"), ensure_ascii=False, allow_nan=False)
 
@@ -132,16 +150,15 @@ def _read_json(path: Path) -> Any:
         raise InputError(f"{path} cannot be read ({error.strerror}); {_REPAIR}.") from None
 
 
-def _checked(entry: Any, fields: dict[str, tuple[type, ...]], path: Path) -> dict[str, Any]:
+def _checked(entry: Any, fields: dict[str, tuple[type, ...]], path: Path) -> Any:
+    """Fields that this version does not know are kept as they are."""
     if not isinstance(entry, dict):
         raise InputError(f"{path} holds an entry that is not a JSON object; {_REPAIR}.")
-    version = entry.get("format")
-    if isinstance(version, int) and version > FORMAT:
-        raise InputError(
-            f"{path} is in format {version}, and this version reads up to format {FORMAT}; "
-            "upgrade causal-harness."
-        )
+    if isinstance(version := entry.get("format"), int):
+        refuse_newer(version, FORMAT, path)
     for name, types in fields.items():
         if name not in entry or not isinstance(entry[name], types):
             raise InputError(f"{path} holds an entry with no valid {name!r}; {_REPAIR}.")
+        if name in PART_FIELDS and entry[name] is not None:
+            _checked(entry[name], PART_FIELDS[name], path)
     return entry

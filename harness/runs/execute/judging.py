@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from harness.audit.paper import paper_audit
+from harness.audit.result import PaperAudit
 from harness.data.benchmarks.benchmark import Benchmark
 from harness.graph import Graph
 from harness.graph.dags import without_feedback
 from harness.metrics import fidelity, score_graph
-from harness.records.schema import FORMAT, Card
+from harness.records.schema import FORMAT, Card, Judgement
 from harness.storage.plain_json import storable
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ class Truth:
         data = benchmark.sample(n, repeat, variant)
         return cls(data, benchmark.graph, benchmark.path, benchmark.discrete)
 
-    def audit(self, graph: Graph, *, verdict: bool = True) -> dict[str, Any] | None:
+    def audit(self, graph: Graph, *, verdict: bool = True) -> PaperAudit | None:
         if not self.path:
             return None
         protected, outcome = self.path[0], self.path[-1]
@@ -53,7 +54,7 @@ class Truth:
         )
 
 
-def judge(graph: Graph, truth: Truth) -> dict[str, Any]:
+def judge(graph: Graph, truth: Truth) -> Judgement:
     """A record's `metrics`, `audit` and `fidelity`."""
     audit, true_audit = truth.audit(graph), truth.audit(truth.reference, verdict=False)
     scores = audit and fidelity(graph, truth.reference, truth.path, audit, true_audit, truth.data)

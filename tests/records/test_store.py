@@ -1,0 +1,87 @@
+import json
+import shutil
+from copy import deepcopy
+from pathlib import Path
+
+import pytest
+
+from harness.errors import InputError
+from harness.records import Results, find_submissions, load_results
+from harness.records.compare import differences
+from tests.support import ROOT, files_in
+
+RELEASE = ROOT / "tests/released/d016746"
+FILE = Path("results/records/paper/clinic/no-model/pc.json")
+
+
+@pytest.fixture
+def results():
+    shutil.copytree(RELEASE / "results", "results")
+    return load_results("results")
+
+
+def edit(change):
+    records = json.loads(FILE.read_bytes())
+    change(records[0])
+    FILE.write_text(json.dumps(records))
+
+
+def test_a_new_field_is_no_difference_but_a_lost_one_is(results):
+    grown = deepcopy(results)
+    for record in grown.records:
+        record["stamp"]["novelty"] = record["novelty"] = 1
+    assert differences(grown, results) == []
+    assert len(differences(results, grown)) == len(results.records)
+
+
+def test_an_edited_score_is_a_difference(results):
+    edit(lambda record: record["metrics"].update(f1=0.987))
+    [fault] = differences(results, load_results("results"))
+    assert "metrics.f1" in fault and "0.987" in fault
+
+
+def test_a_score_that_claims_another_version_is_computed_again(results):
+    edit(lambda record: record["metrics"].update(f1=0.987))
+    edit(lambda record: record["stamp"].update(metric_versions={"f1": 9}))
+    assert [r["metrics"] for r in load_results("results").records] == [
+        r["metrics"] for r in results.records
+    ]
+
+
+@pytest.mark.parametrize(("part", "name"), [("metrics", "f1"), ("fidelity", "pair_f1")])
+def test_a_record_cannot_drop_a_released_score(results, part, name):
+    edit(lambda record: record[part].pop(name))
+    with pytest.raises(InputError, match=f"no valid '{name}'"):
+        load_results("results")
+
+
+def test_a_newer_format_is_refused_by_name(results):
+    edit(lambda record: record.update(format=99))
+    with pytest.raises(InputError, match=r"format 99.*upgrade"):
+        load_results("results")
+
+
+def test_one_damaged_submission_is_left_out_with_a_warning(results):
+    for name in ("wordy-walk", "broken"):
+        shutil.copytree(RELEASE / "submissions/wordy-walk", Path("submissions", name))
+    Path("submissions/broken/submission.json").write_text("{")
+    loaded = load_results("results", submissions=find_submissions("submissions"))
+    assert list(loaded.submissions) == ["wordy-walk"]
+    assert ["broken" in warning for warning in loaded.warnings] == [True]
+
+
+def test_rescore_stores_new_metrics_and_changes_no_old_one(results, cli):
+    assert "cpdag_shd" not in FILE.read_text()
+    done = cli("rescore", "results", "--benchmarks", RELEASE / "benchmarks/clinic", "--json")
+    assert done.json == {"rescored": len(results.records)}
+    assert "cpdag_shd" in FILE.read_text()
+    assert differences(load_results("results"), Results(results.records, results.cards)) == []
+
+
+def test_rescore_refuses_a_benchmark_that_has_changed(results, cli):
+    shutil.copytree(RELEASE / "benchmarks/clinic", "clinic")
+    edges = Path("clinic/edges.csv")
+    edges.write_text(edges.read_text().replace("0.8", "0.9"))
+    before = files_in("results")
+    done = cli("rescore", "results", "--benchmarks", "clinic")
+    assert (done.status, "has changed" in done.err, files_in("results")) == (2, True, before)
