@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any
 from harness.cli.options import live_settings
 
 if TYPE_CHECKING:
+    from harness.cli.model_flags import ModelFlags
     from harness.llm import Provider
+    from harness.methods.loading import MethodSpec
 
 
 def own_model(
@@ -30,4 +32,26 @@ def own_model(
     settings = None if offline else live_settings(**live)
     return open_model(
         model, settings, cassettes=cassettes, table=data.stem, cell=found.name, seed=seed
+    )
+
+
+def model_for_table(
+    method: MethodSpec | None,
+    flags: ModelFlags,
+    data: Path,
+    *,
+    cassettes: Path | None,
+    seed: int,
+    offline: bool,
+) -> AbstractContextManager[Provider | None]:
+    """Gives None if the method asks no model, or if none is named."""
+    from harness.methods.calling.describing import describe_method
+
+    if not (method and flags.name and (found := describe_method(method)).uses_model):
+        return nullcontext()
+    from harness.runs import open_model
+
+    live = None if offline else flags.live()
+    return open_model(
+        flags.name, live, cassettes=cassettes, table=data.stem, cell=found.name, seed=seed
     )
