@@ -1,10 +1,11 @@
 """Read and check tables, graph files and benchmark folders; sample."""
 
 from harness.data.benchmarks.benchmark import VARIANTS, Benchmark
-from harness.data.benchmarks.folders import list_benchmarks, load_benchmark
+from harness.data.benchmarks.folders import fetch_benchmark, list_benchmarks, load_benchmark
 from harness.data.benchmarks.reported import reported_figures
 from harness.data.benchmarks.sampling import random_dag, random_weights, sample_linear
 from harness.data.graph_files.formats import GRAPH_FILE, read_graph, write_graph
+from harness.data.knowledge_text import read_knowledge
 from harness.data.names import match_name
 from harness.data.problem import Problem
 from harness.data.tables.cleaning import Table, clean_table
@@ -22,6 +23,7 @@ __all__ = [
     "Table",
     "clean_table",
     "csv_text",
+    "fetch_benchmark",
     "list_benchmarks",
     "load_benchmark",
     "load_table",
@@ -29,6 +31,7 @@ __all__ = [
     "random_dag",
     "random_weights",
     "read_graph",
+    "read_knowledge",
     "read_table",
     "read_variables",
     "reported_figures",

@@ -5,14 +5,12 @@ from __future__ import annotations
 import codecs
 import io
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from harness.data.unpacking import BLOCK, opened, peek
 from harness.errors import InputError
 
-BLOCK = 2**20
 MOST_SMALL_FILE_BYTES = 50 * BLOCK
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -20,27 +18,6 @@ _MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
-
-
-@contextmanager
-def opened(path: str | Path) -> Iterator[BinaryIO]:
-    """A stream that can seek, even if `path` is a pipe."""
-    try:
-        with Path(path).open("rb") as stream:
-            yield stream if stream.seekable() else io.BytesIO(stream.read())
-    except OSError as error:
-        raise InputError(
-            f"Cannot read {path} ({error.strerror or error}); give the path of a readable file."
-        ) from None
-    except UnicodeError:
-        raise InputError(f"{path} is damaged or is not text; save it again as UTF-8.") from None
-
-
-def peek(stream: BinaryIO, size: int = 8) -> bytes:
-    stream.seek(0)
-    head = stream.read(size)
-    stream.seek(0)
-    return head
 
 
 def encoding_of(stream: BinaryIO, path: str | Path, wanted: str) -> str:

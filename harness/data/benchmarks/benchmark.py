@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import shlex
 import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -11,10 +12,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from harness.data.benchmarks.downloads import Download
 from harness.data.benchmarks.sampling import Seed, numbered
 from harness.data.problem import Engine, Problem
 from harness.errors import InputError, unknown_name
 from harness.graph import Edge, Graph
+from harness.storage.locations import shipped
 
 VARIANTS = ("raw", "standardised", "anonymous")
 Sampler = Callable[[int, Seed], pd.DataFrame]
@@ -27,6 +30,7 @@ class Benchmark:
     name: str
     title: str
     folder: Path
+    """For a benchmark that is one BIF file, that file."""
     graph: Graph = field(repr=False)
     descriptions: Mapping[str, str] = field(repr=False)
     domain: str
@@ -45,6 +49,22 @@ class Benchmark:
     """Changes with anything that a result depends on: graph, model, data, wording or roles."""
     _data: pd.DataFrame | None = field(repr=False)
     _sampler: Sampler | None = field(repr=False)
+    download: Download | None = field(default=None, repr=False)
+    """Where its data come from, if they must be fetched."""
+
+    @property
+    def has_data(self) -> bool:
+        """False until its data are fetched. Till then it has no samples, and no `levels`."""
+        return self._data is not None or self._sampler is not None
+
+    def require_data(self) -> None:
+        """Raise an `InputError` that says how to fetch the data, unless they are there."""
+        if not self.has_data:
+            place = self.name if self.folder.parent == shipped("references") else self.folder
+            raise InputError(
+                f"The data of {self.name} are not on this computer yet; run `harness fetch "
+                f"{shlex.quote(str(place))}` once, with --from FILE if you have them."
+            )
 
     @property
     def protected(self) -> str | None:
@@ -96,6 +116,7 @@ class Benchmark:
         )
 
     def _rows(self, n: int, repeat: int) -> pd.DataFrame:
+        self.require_data()
         if n < 1:
             raise InputError(f"A sample cannot have {n} rows; ask for 1 or more.")
         if not 0 <= repeat < 2**32:

@@ -15,24 +15,27 @@ import numpy as np
 from harness.data.benchmarks.reference import finite_number
 from harness.data.benchmarks.sampling import ProbabilityTable
 from harness.data.benchmarks.settings import fault
+from harness.data.graph_files.bif_structure import (
+    PROBABILITY,
+    VARIABLE,
+    family,
+    items,
+    without_comments,
+)
 from harness.data.names import match_name
-from harness.data.text_files import decoded, small_file
+from harness.data.text_files import read_text
 from harness.errors import InputError
 from harness.graph import Graph
 
 States = Mapping[str, tuple[str, ...]]
 
-_IGNORED = re.compile(r'\bproperty\s(?:"[^"]*"|[^;"{}])*;|//[^\n]*|/\*.*?\*/', re.DOTALL)
-_VARIABLE = re.compile(r'\bvariable\s+("[^"]*"|[^{}]+?)\s*\{[^{}]*\{([^{}]*)\}')
-_PROBABILITY = re.compile(r"\bprobability\s*\(([^)]*)\)\s*\{([^{}]*)\}")
 _ROW = re.compile(r"\s*(?:\(([^)]*)\)|(table|default)\b)([^;]*)")
 _MOST_CELLS = 10_000_000
 
 
 def read_bif(file: Path, graph: Graph) -> dict[str, ProbabilityTable]:
     """A table for each of the graph's variables. The states yes, no get the codes 1, 0."""
-    text = "\n".join(decoded(small_file(file), file, "a BIF file").splitlines())
-    text = _IGNORED.sub(lambda found: "\n" * found[0].count("\n"), text)
+    text = without_comments(read_text(file, "a BIF file"))
 
     @contextmanager
     def at(position: int) -> Iterator[None]:
@@ -43,17 +46,17 @@ def read_bif(file: Path, graph: Graph) -> dict[str, ProbabilityTable]:
 
     states: dict[str, tuple[str, ...]] = {}
     declared = dict.fromkeys(graph.nodes, 0)
-    for found in _VARIABLE.finditer(text):
+    for found in VARIABLE.finditer(text):
         with at(found.start()):
             name, listed = (
                 match_name(found[1].strip('"'), graph.nodes, "variable"),
-                _items(found[2]),
+                items(found[2]),
             )
             if name in states or not listed or len(set(listed)) < len(listed):
                 raise InputError(f"{name} is declared wrongly; give it once, with distinct states.")
             states[name], declared[name] = listed, found.start()
     tables: dict[str, ProbabilityTable] = {}
-    for found in _PROBABILITY.finditer(text):
+    for found in PROBABILITY.finditer(text):
         with at(found.start()):
             name, *parents = _family(found[1], states, graph)
             shape = [len(states[variable]) for variable in (*parents, name)]
@@ -79,8 +82,7 @@ def read_bif(file: Path, graph: Graph) -> dict[str, ProbabilityTable]:
 
 
 def _family(head: str, states: States, graph: Graph) -> list[str]:
-    listed = _items(head.replace("|", ",")) or ("",)
-    name, *parents = (match_name(item, states, "declared variable") for item in listed)
+    name, *parents = (match_name(item, states, "declared variable") for item in family(head))
     if sorted(parents) != sorted(graph.parents(name)):
         raise InputError(
             f"The parents of {name} are ({', '.join(parents)}) here and "
@@ -104,7 +106,7 @@ def _fill(array: np.ndarray, row: str, parents: list[str], states: States) -> No
     if found[2]:
         np.copyto(array, rows.reshape(array.shape if len(rows) > 1 else -1), where=np.isnan(array))
         return
-    given = _items(found[1])
+    given = items(found[1])
     if len(given) != len(parents):
         raise InputError(f"This row names {len(given)} states; give one for each parent.")
     codes = [
@@ -116,14 +118,9 @@ def _fill(array: np.ndarray, row: str, parents: list[str], states: States) -> No
 
 def _no_before_yes(name: str, table: ProbabilityTable, states: States) -> ProbabilityTable:
     """So that a positive effect on state codes means that yes makes yes likelier."""
-    family = (*table.parents, name)
+    members = (*table.parents, name)
     turned = tuple(
-        axis for axis, variable in enumerate(family) if states[variable] == ("yes", "no")
+        axis for axis, variable in enumerate(members) if states[variable] == ("yes", "no")
     )
     own = ("no", "yes") if table.states == ("yes", "no") else table.states
     return ProbabilityTable(own, table.parents, np.flip(table.probabilities, turned))
-
-
-def _items(text: str) -> tuple[str, ...]:
-    pattern = r'"[^"]*"|[^,"]+' if "," in text else r'"[^"]*"|[^\s"]+'
-    return tuple(item.strip().strip('"') for item in re.findall(pattern, text) if item.strip())

@@ -9,9 +9,10 @@ from itertools import pairwise
 from pathlib import Path
 
 from harness.data.benchmarks.settings import Settings, fault
+from harness.data.graph_files.bif_structure import families
 from harness.data.names import folded, match_name
 from harness.data.tables.lists import read_list
-from harness.data.text_files import small_file
+from harness.data.text_files import read_text, small_file
 from harness.errors import InputError
 from harness.graph import Edge, Graph, GrowingDag
 
@@ -73,6 +74,21 @@ def read_reference(folder: Path, columns: Collection[str] | None) -> Reference:
     nodes = descriptions or [name for name in columns or sorted(joined) if name in joined]
     described = {name: text for name, text in descriptions.items() if text}
     return Reference(Graph(nodes, lines), described, weights, file, lines)
+
+
+def bif_reference(file: Path) -> Reference:
+    """The graph of a BIF file. Its variables are sorted, as files list causes first."""
+    parents = families(read_text(file, "a BIF file"))
+    edges = [(parent, name) for name, listed in parents.items() for parent in listed]
+    if not edges:
+        raise InputError(f"{file} declares no variable with parents; give a network in BIF.")
+    try:
+        graph = Graph(sorted(parents), edges)
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from None
+    if graph.has_cycle:
+        raise InputError(f"The parents in {file} form a cycle; remove an edge of it.")
+    return Reference(graph, {}, {}, file, {})
 
 
 def designated_path(settings: Settings, graph: Graph) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
-from harness.data.text_files import decoded, small_file
+from harness.data.text_files import read_text
 from harness.errors import InputError, unknown_name
 
 FORMAT = 1
@@ -40,12 +40,24 @@ class Settings:
     leak: float = 0.01
     n: int = 100
     data_sha256: str = ""
+    data_url: str = ""
+    data_member: str = ""
+    sheet: str = ""
+    encoding: str = ""
+    columns: tuple[str, ...] = ()
+    decimal: str = ""
     categorical: tuple[str, ...] = ()
     path: tuple[str, ...] = ()
     roles_from_paper: bool = False
     stand_in: bool = False
     sources: tuple[str, ...] = ()
     caveats: tuple[str, ...] = ()
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        """The keys that are set and that say how to read the data, as `read_file` names them."""
+        keys = {key: getattr(self, key) for key in ("sheet", "encoding", "columns", "decimal")}
+        return {key: value for key, value in (keys | {"member": self.data_member}).items() if value}
 
     def line(self, key: str) -> int:
         """Where a key is set, or 0 if it is not."""
@@ -57,15 +69,11 @@ class Settings:
 
 
 def read_settings(file: Path) -> Settings:
-    text = decoded(small_file(file), file, "a TOML file") if file.exists() else ""
-    text = "\n".join(re.split(r"\r\n?|\n", text))
+    text = read_text(file, "a TOML file") if file.exists() else ""
     try:
         given = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        reason, _, place = str(error).partition(" (at ")
-        found = re.match(r"line (\d+)", place)
-        line = int(found[1]) if found else text.rstrip().count("\n") + 1
-        raise fault(file, line, f"This is not valid TOML ({reason}); correct it.") from None
+        raise InputError(f"{file} is not valid TOML: {error}; correct that line.") from None
     blank = Settings(file, text)
     if given.get("format", FORMAT) != FORMAT:
         raise blank.fault("format", f"Only format {FORMAT} can be read; set it, or upgrade.")
@@ -77,7 +85,19 @@ def read_settings(file: Path) -> Settings:
     for key in ("root", "leak"):
         if not 0 <= getattr(settings, key) <= 1:
             raise settings.fault(key, f"The {key} is a probability; give a number from 0 to 1.")
+    if settings.data_url:
+        _check_address(settings)
     return settings
+
+
+def _check_address(settings: Settings) -> None:
+    if not re.match(r"https?://[^/\s]", settings.data_url):
+        raise settings.fault("data_url", "This is no web address; start it with https://.")
+    if not re.fullmatch(r"[0-9a-fA-F]{64}", settings.data_sha256):
+        advice = "set data_sha256 to the 64 digits that `sha256sum` gives for it"
+        raise settings.fault("data_url", f"A file that is fetched needs a checksum; {advice}.")
+    if settings.model:
+        raise settings.fault("model", "Fetched data are observed, not sampled; remove this key.")
 
 
 def _checked(blank: Settings, key: str, value: Any) -> Any:

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import re
-from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
@@ -17,11 +15,14 @@ from harness.data.benchmarks.sampling import sample_linear, sample_noisy_or, sam
 from harness.data.benchmarks.settings import Settings, fault
 from harness.data.names import folded, match_name
 from harness.data.tables.cleaning import Table, clean_table
+from harness.data.tables.column_faults import SpoiltNumbers
 from harness.data.tables.lists import read_list
-from harness.data.text_files import decoded, opened, small_file
+from harness.data.tables.reading import LoadedTable, Reading, read_file
+from harness.data.text_files import small_file
+from harness.data.unpacking import opened
 from harness.errors import InputError
 
-Levels = Mapping[str, tuple[str, ...]]
+Levels = dict[str, tuple[str, ...]]
 _TEXT = (".csv", ".tsv", ".bif")
 
 
@@ -29,17 +30,23 @@ def checksum(file: Path) -> str:
     """The SHA-256 of a file, with a text file's line ends as git stores them."""
     with opened(file) as stream:
         content = stream.read()
-    stored = content.replace(b"\r\n", b"\n") if file.suffix in _TEXT else content
+    stored = (
+        content.replace(b"\r\n", b"\n")
+        if file.name.removesuffix(".gz").endswith(_TEXT)
+        else content
+    )
     return hashlib.sha256(stored).hexdigest()
 
 
-def read_model(model: str, settings: Settings, reference: Reference) -> tuple[Sampler, Levels]:
+def read_model(
+    model: str, settings: Settings, reference: Reference, *, tables: Path | None = None
+) -> tuple[Sampler, Levels]:
     """What draws new rows, and the states of the variables that are discrete."""
     graph, weights = reference.graph, reference.weights
     if model == "tables":
-        tables = read_bif(reference.file.with_name("model.bif"), graph)
-        levels = {name: tables[name].states for name in graph.nodes}
-        return partial(sample_tables, graph, tables), levels
+        found = read_bif(tables or reference.file.with_name("model.bif"), graph)
+        levels = {name: found[name].states for name in graph.nodes}
+        return partial(sample_tables, graph, found), levels
     for edge, line in reference.lines.items():
         if edge not in weights:
             raise fault(reference.file, line, f"A {model} model needs a weight here; add one.")
@@ -68,21 +75,35 @@ def locked_sample(file: Path, names: tuple[str, ...], levels: Levels) -> pd.Data
     return pd.DataFrame(columns)
 
 
-def observed_table(
-    file: Path, frame: pd.DataFrame, names: tuple[str, ...], settings: Settings
-) -> Table:
-    """The graph's columns of a table of observations, cleaned as any user's table is."""
+def observations(file: Path, settings: Settings) -> LoadedTable:
+    return read_file(file, Reading(**settings.reading))
+
+
+def categorical_variables(names: tuple[str, ...], settings: Settings) -> list[str]:
     try:
-        categorical = [match_name(name, names, "variable") for name in settings.categorical]
+        return [match_name(name, names, "variable") for name in settings.categorical]
     except InputError as error:
         raise settings.fault("categorical", error) from None
+
+
+def observed_table(
+    file: Path, frame: pd.DataFrame | LoadedTable, names: tuple[str, ...], settings: Settings
+) -> Table:
+    """The graph's columns of a table of observations, cleaned as any user's table is."""
+    categorical = categorical_variables(names, settings)
+    loaded = frame if isinstance(frame, LoadedTable) else LoadedTable(frame)
+    source = settings.data_url or file
     try:
-        return clean_table(frame[list(names)], keep=names, categorical=categorical)
+        columns = [match_name(name, loaded.frame.columns, "data column") for name in names]
+        used = LoadedTable(loaded.frame[columns].set_axis(names, axis=1), loaded.warnings)
+        return clean_table(used, keep=names, categorical=categorical)
+    except SpoiltNumbers as error:
+        raise InputError(
+            f"{source}, data row {error.row}: The column {error.column!r} holds numbers, but also "
+            f"{error.cell!r}; correct or empty such cells, or list the column in `categorical`."
+        ) from None
     except InputError as error:
-        sentence = str(error).replace("--categorical or --ignore", "`categorical`")
-        if file.suffix not in _TEXT:
-            raise InputError(f"{file}: {sentence}") from None
-        raise fault(file, _line_of_quoted(file, sentence), sentence) from None
+        raise InputError(f"{source}: {error}") from None
 
 
 def _code(cell: str, states: tuple[str, ...]) -> int:
@@ -91,14 +112,3 @@ def _code(cell: str, states: tuple[str, ...]) -> int:
     if cell.isdecimal() and len(cell) < 9 and int(cell) < len(states):
         return int(cell)
     raise InputError(f"{cell!r} is not a state; give one of {', '.join(states)}, or its code.")
-
-
-def _line_of_quoted(file: Path, sentence: str) -> int:
-    """The first line with the cell that an error quotes last: a value, or a column's name."""
-    quoted = re.findall(r"'([^']+)'", sentence)
-    with opened(file) as stream:
-        lines = decoded(stream.read(), file, "a table").splitlines() if quoted else []
-    for number, line in enumerate(lines, 1):
-        if quoted[-1] in (cell.strip(' "') for cell in re.split("[,;\t|]", line)):
-            return number
-    return 1

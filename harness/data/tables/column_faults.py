@@ -14,6 +14,21 @@ _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|index|key|no|nr|row|unnamed)([\W_]
 _MISSING_CODE = re.compile(r"-9+|9{2,}|-?9{2,}[78]")
 
 
+class SpoiltNumbers(InputError):
+    """A column of numbers holds a cell that is none. Rows count from 1."""
+
+    def __init__(self, column: str, cell: str, row: int) -> None:
+        super().__init__(column, cell, row)
+        self.column, self.cell, self.row = column, cell, row
+
+    def __str__(self) -> str:
+        return (
+            f"The column {self.column!r} holds numbers, but also {self.cell!r}, in data row "
+            f"{self.row:,}; correct or empty such cells, or name the column in --categorical or "
+            "--ignore."
+        )
+
+
 def why_unusable(
     column: pd.Series, name: str, *, needed: bool, coded: bool, blanks: bool, most: int
 ) -> str | None:
@@ -29,7 +44,7 @@ def why_unusable(
         return "looks like an identifier" if not needed and _counts_rows(present, name) else None
     counts = present.value_counts()
     if not coded and len(counts) > 10 and not _ID_NAME.search(name):
-        _refuse_spoilt_numbers(counts.iloc[:2_000], name)
+        _refuse_spoilt_numbers(column, counts, name)
     if len(counts) > max(10, len(present) / 2):
         return f"has {len(counts):,} different values, like an identifier, a date or free text"
     if len(counts) > most:
@@ -51,13 +66,13 @@ def missing_code_warnings(values: np.ndarray, name: str) -> list[str]:
     return warnings
 
 
-def _refuse_spoilt_numbers(counts: pd.Series, name: str) -> None:
-    words = [cell for cell in counts.index if not is_number(cell)]
-    if words and counts[words].sum() < 0.2 * counts.sum():
-        raise InputError(
-            f"The column {name!r} holds numbers, but also {words[0]!r}; correct or empty such "
-            "cells, or name the column in --categorical or --ignore."
-        )
+def _refuse_spoilt_numbers(column: pd.Series, counts: pd.Series, name: str) -> None:
+    common = counts.iloc[:2_000]
+    if common[[not is_number(cell) for cell in common.index]].sum() >= 0.2 * common.sum():
+        return
+    odd = next((cell for cell in counts.index if not is_number(cell)), None)
+    if odd is not None:
+        raise SpoiltNumbers(name, odd, int((column == odd).to_numpy().argmax()) + 1)
 
 
 def _counts_rows(column: pd.Series, name: str) -> bool:

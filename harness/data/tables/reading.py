@@ -20,7 +20,8 @@ from harness.data.tables.headers import SAMPLE_ROWS, Rows, find_header, find_sep
 from harness.data.tables.limits import check_size
 from harness.data.tables.numerals import decimal_mark, is_number
 from harness.data.tables.workbooks import OLD_EXCEL, ZIP, workbook_rows
-from harness.data.text_files import BLOCK, encoding_of, opened, peek
+from harness.data.text_files import encoding_of
+from harness.data.unpacking import BLOCK, opened, peek
 from harness.errors import InputError
 
 _WANTED = "a CSV, TSV, Excel or Parquet file with a row of column names"
@@ -31,6 +32,20 @@ _SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|average|mean):?", re.IGNORECAS
 class LoadedTable:
     frame: pd.DataFrame
     warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Reading:
+    sheet: str | None = None
+    encoding: str | None = None
+    columns: Sequence[str] | None = None
+    decimal: str | None = None
+    member: str = ""
+
+
+def read_file(path: str | Path, how: Reading) -> LoadedTable:
+    frame = read_table(path, how.member)
+    return LoadedTable(frame, tuple(frame.attrs.pop("warnings", ())))
 
 
 def load_table(
@@ -51,14 +66,14 @@ def load_table(
     return LoadedTable(frame, tuple(frame.attrs.pop("warnings", ())))
 
 
-def read_table(path: str | Path) -> pd.DataFrame:
+def read_table(path: str | Path, member: str = "") -> pd.DataFrame:
     """The file's columns, each as numbers or text. Its content decides its format, not its name.
 
     What was skipped or assumed is listed in the frame's `attrs["warnings"]`.
     """
     notes: list[str] = []
     point = None
-    with opened(path) as stream:
+    with opened(path, member=member) as stream:
         magic = peek(stream, 4)
         if magic == b"PAR1":
             return _parquet(stream, path)
