@@ -19,6 +19,12 @@ class Pdag:
         """The other ends of undirected edges."""
         self.adjacent = [0] * size
 
+    def copy(self) -> Pdag:
+        other = Pdag(self.size)
+        other.parents, other.children = self.parents.copy(), self.children.copy()
+        other.neighbours, other.adjacent = self.neighbours.copy(), self.adjacent.copy()
+        return other
+
     def remove(self, a: int, b: int) -> None:
         for sets in (self.parents, self.children, self.neighbours, self.adjacent):
             sets[a] &= ~(1 << b)

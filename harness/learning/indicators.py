@@ -43,15 +43,21 @@ def indicators(data: Floats, categorical: Sequence[bool]) -> Indicators:
     return Indicators(related, np.cumsum([0, *widths]))
 
 
-def _state_columns(column: Floats) -> Floats:
-    """A column for each state but the commonest. States too rare to speak alone share one."""
+def ranked_states(column: Floats) -> tuple[Integers, Integers]:
+    """Codes that number the states from the commonest, whatever their labels, and their counts."""
     _, first_rows, codes, counts = np.unique(
         column, return_index=True, return_inverse=True, return_counts=True
     )
-    ranks = np.argsort(np.lexsort((first_rows, -counts)))
+    order = np.lexsort((first_rows, -counts))
+    return np.argsort(order)[codes], counts[order]
+
+
+def _state_columns(column: Floats) -> Floats:
+    """A column for each state but the commonest. States too rare to speak alone share one."""
+    codes, counts = ranked_states(column)
     common = int(np.clip((counts >= _FEWEST_ROWS_A_STATE).sum(), 1, MOST_STATES - 1))
     kept = np.arange(1, max(min(common + 1, len(counts)), 2))
-    return (np.minimum(ranks, common)[codes, None] == kept).astype(float)
+    return (np.minimum(codes, common)[:, None] == kept).astype(float)
 
 
 def _exact_correlation(values: Floats) -> Floats:

@@ -1,0 +1,43 @@
+"""BOSS: search over causal orders for the graph with the best score."""
+
+import math
+
+from harness.data.problem import Problem
+from harness.errors import InputError
+from harness.graph import Graph
+from harness.llm.provider import Provider
+from harness.methods.registry import method
+
+
+@method("boss", uses_knowledge=True)
+def boss(
+    problem: Problem,
+    provider: Provider | None = None,
+    *,
+    restarts: int = 50,
+    sparsity: float = 0.5,
+) -> Graph:
+    """Best order score search with restarts, on continuous, discrete and mixed tables."""
+    from harness.learning.boss.search import best_dag
+    from harness.learning.edge_rules import EdgeRules
+    from harness.learning.orienting import class_of, narrowed
+    from harness.methods.columns import usable_columns
+    from harness.methods.obeying import obeying
+
+    if type(restarts) is not int or restarts < 0:
+        raise InputError(f"boss's restarts cannot be {restarts!r}; give a whole number, 0 or more.")
+    if not 0 <= sparsity < math.inf:
+        raise InputError(f"boss's sparsity cannot be {sparsity!r}; give a number, 0 or more.")
+    columns = usable_columns(problem, mixed=True).by_name()
+    if len(columns.names) < 2:
+        return obeying(columns.graph(), problem.knowledge)
+    rules = EdgeRules.of(problem.knowledge, columns.names)
+    dag = best_dag(
+        columns.values,
+        columns.categorical,
+        rules,
+        restarts=restarts,
+        sparsity=sparsity,
+        seed=problem.seed,
+    )
+    return obeying(columns.graph(narrowed(class_of(dag), rules)), problem.knowledge)
