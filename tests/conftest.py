@@ -16,6 +16,7 @@ settings.load_profile("seeded")
 def isolated(tmp_path, monkeypatch):
     """Each test has an empty folder, and no key or address from the user's environment."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HARNESS_DATA_DIR", str(tmp_path / ".data"))
     for name in list(os.environ):
         if name.startswith(("OPENAI_", "AZURE_OPENAI_", "OPENROUTER_")):
             monkeypatch.delenv(name)

@@ -20,6 +20,7 @@ _COMMANDS = {
     "audit": "audit:audit",
     "score": "score:score",
     "rescore": "score:rescore",
+    "fetch": "fetch:fetch",
     "list": "listing:list_all",
     "new-method": "submit:new_method",
     "check": "submit:check",

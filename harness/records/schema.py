@@ -35,6 +35,7 @@ class Stamp(TypedDict):
     temperatures: NotRequired[list[float | None]]
     replies_sha256: NotRequired[str]
     edition: NotRequired[int]
+    settings: NotRequired[dict[str, object]]
     uses_data: NotRequired[bool]
     summary: NotRequired[str]
     metric_versions: NotRequired[dict[str, int]]
