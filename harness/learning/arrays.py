@@ -26,6 +26,16 @@ def standardised(data: Floats) -> Floats:
     return centred / np.where(deviation > 0, deviation, 1)
 
 
+def whole_numbers(data: Floats) -> Floats:
+    """Standardised columns, magnified and rounded to whole numbers that sum to exactly 0.
+
+    Their sums of products stay below 2**53 and so are exact, in whatever order BLAS takes them.
+    """
+    whole = np.rint(standardised(data) * 2.0 ** ((52 - len(data).bit_length()) // 2))
+    excess = whole.sum(axis=0)
+    return whole - np.sign(excess) * (np.arange(len(data))[:, None] < np.abs(excess))
+
+
 def correlation(data: Floats) -> Floats:
     """The correlation matrix, in which a constant column is unrelated to every other."""
     scaled = standardised(data)

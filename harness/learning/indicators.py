@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from harness.learning.arrays import Floats, Integers, standardised
+from harness.learning.arrays import Floats, Integers, whole_numbers
 
 MOST_STATES = 100
 _FEWEST_ROWS_A_STATE = 5
@@ -61,8 +61,8 @@ def _state_columns(column: Floats) -> Floats:
 
 
 def _exact_correlation(values: Floats) -> Floats:
-    """Whole numbers below 2**53 add up exactly, so the order in which BLAS sums changes no bit."""
-    whole = np.rint(standardised(values) * 2.0 ** ((52 - len(values).bit_length()) // 2))
+    """The same bits on every processor."""
+    whole = whole_numbers(values)
     products = whole.T @ whole
     lengths = np.sqrt(np.maximum(products.diagonal(), 1))
     return products / np.outer(lengths, lengths)

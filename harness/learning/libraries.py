@@ -1,4 +1,4 @@
-"""The same four searches through causal-learn, gcastle and dagma, at their standard settings."""
+"""Searches through causal-learn, gcastle, dagma and flopsearch, at their standard settings."""
 
 from __future__ import annotations
 
@@ -7,12 +7,13 @@ import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.metadata import version
 from typing import Any
 
 import numpy as np
 
 from harness.errors import InputError
-from harness.learning.arrays import Floats, Pattern, standardised
+from harness.learning.arrays import Floats, Pattern, standardised, whole_numbers
 
 
 def pc(data: Floats, discrete: bool, alpha: float = 0.05, depth: int | None = None) -> Pattern:
@@ -52,6 +53,25 @@ def dagma(data: Floats, penalty: float = 0.03) -> Floats:
             )
         finally:
             module.tqdm = progress_bar
+
+
+def flop(data: Floats, penalty: float = 2.0, restarts: int = 0) -> Pattern:
+    """It lets rounding choose among equal orders, so it is given numbers that sum exactly."""
+    import flopsearch
+
+    values = np.ascontiguousarray(whole_numbers(data))
+    return flopsearch.flop(values, float(penalty), restarts=restarts) != 0
+
+
+def flop_repeats(restarts: int) -> bool:
+    """It takes no seed. Its restarts are random and, from version 0.3, so is its first climb."""
+    return not restarts and version("flopsearch").startswith(("0.1.", "0.2."))
+
+
+def lingam(data: Floats) -> Floats:
+    """The weight of each edge from row to column."""
+    with _library("causallearn.search.FCMBased.lingam") as module:
+        return module.DirectLiNGAM().fit(data).adjacency_matrix_.T
 
 
 def _pattern(endpoints: Any) -> Pattern:

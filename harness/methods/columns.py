@@ -55,6 +55,7 @@ def usable_columns(
     problem: Problem,
     *,
     least_squares: bool = False,
+    linear: bool = False,
     mixed: bool = False,
     fate: str = "it was left without edges",
 ) -> Columns:
@@ -64,6 +65,7 @@ def usable_columns(
         problem: Its table must hold numbers only, with none missing.
         least_squares: The search reads every table as quantities and, as it inverts no
             covariance, can keep a column that is a sum of others.
+        linear: The search reads every table as quantities.
         mixed: The search reads each column as what it is. Of equal columns it gets the first by
             name, not by place.
         fate: What a warning says became of a column that was set aside.
@@ -72,7 +74,7 @@ def usable_columns(
     categorical = {i for i, name in enumerate(variables) if name in problem.discrete}
     order = _by_claim_to_stay(problem, by_name=mixed)
     redundant = redundant_columns(values, order, categorical, combinations=False)
-    discrete = not least_squares and categorical >= set(order) - set(redundant)
+    discrete = not (least_squares or linear) and categorical >= set(order) - set(redundant)
     if not discrete and not least_squares:
         redundant = redundant_columns(values, order, categorical, combinations=True, mixed=mixed)
     kept = [i for i in range(len(variables)) if i not in redundant]

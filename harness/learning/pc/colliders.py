@@ -12,7 +12,9 @@ import numpy as np
 
 from harness.learning.arrays import Pattern
 from harness.learning.bitsets import members
+from harness.learning.edge_rules import EdgeRules
 from harness.learning.equivalence import Pdag
+from harness.learning.orienting import direct_implied_edges, direct_one_way_edges
 
 Separators = dict[tuple[int, int], int]
 """For a separated pair (lower index first), the bit set of all variables that helped to do it."""
@@ -20,12 +22,16 @@ Separators = dict[tuple[int, int], int]
 Triple = tuple[int, int, int]
 
 
-def orient(adjacent: Pattern, separators: Separators) -> Pattern:
+def orient(adjacent: Pattern, separators: Separators, rules: EdgeRules | None = None) -> Pattern:
+    """Direct a skeleton's edges. The directions that `rules` state come first, and stand."""
     graph = Pdag(len(adjacent))
     for a, b in np.argwhere(np.triu(adjacent)).tolist():
         graph.join(a, b)
-    ancestry = _orient_colliders(graph, separators)
+    stated = direct_one_way_edges(graph, rules) if rules else []
+    ancestry = _orient_colliders(graph, separators, stated)
     _apply_meek_rules(graph, ancestry)
+    if stated:  # Only knowledge can call for the fourth rule.
+        direct_implied_edges(graph)
     return graph.pattern()
 
 
@@ -51,9 +57,11 @@ class _Ancestry:
         return bool(self._ancestors[descendant] >> ancestor & 1)
 
 
-def _orient_colliders(graph: Pdag, separators: Separators) -> _Ancestry:
+def _orient_colliders(
+    graph: Pdag, separators: Separators, stated: list[tuple[int, int]]
+) -> _Ancestry:
     rebuilt: list[tuple[int, int]] = []
-    since: list[tuple[int, int]] = []
+    since = stated.copy()
     for x, y, z in _triples(graph, shielded=False):
         if x > z or separators.get((x, z), 0) >> y & 1 or graph.children[y] & (1 << x | 1 << z):
             continue

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
-from scipy.special import chdtrc, erfc
+from scipy.special import chdtrc, erfc, erfcinv
 
 from harness.learning.arrays import (
     NO_VARIANCE,
@@ -25,6 +25,10 @@ class IndependenceTest(ABC):
 
     def __init__(self, data: Floats) -> None:
         self.rows, self.size = data.shape
+        self.deepest = self.size
+        """The most variables that it can condition on."""
+        self.most_questions = 20_000_000_000 // max(self.rows, 1)
+        """How many it answers in a few minutes."""
 
     def p_value(self, x: int, y: int, given: Iterable[int] = ()) -> float:
         return float(self.p_values(np.array([[x, y, *given]]))[0])
@@ -50,6 +54,15 @@ class FisherZ(IndependenceTest):
     def __init__(self, data: Floats) -> None:
         super().__init__(data)
         self._correlation = correlation(data)
+        self.deepest = self.rows - 4  # Each given variable costs a degree of freedom.
+        self.most_questions = 5_000_000_000
+
+    def correlations(self, variables: Sequence[int]) -> Floats:
+        return self._correlation[np.ix_(variables, variables)]
+
+    def critical_correlation(self, alpha: float, given: int) -> float:
+        """The size of a partial correlation whose p-value is `alpha`."""
+        return float(np.tanh(erfcinv(alpha) / np.sqrt((self.rows - given - 3) / 2)))
 
     def partial_correlations(self, questions: Integers) -> Floats:
         """For each row `x, y, *given`. It is 0 where `given` determines x or y."""

@@ -6,17 +6,22 @@ from harness.llm.provider import Provider
 from harness.methods.registry import method
 
 
-@method("ges")
+@method("ges", uses_knowledge=True)
 def ges(problem: Problem, provider: Provider | None = None) -> Graph:
     """Greedy equivalence search, with BDeu on discrete data and Gaussian BIC otherwise."""
     from harness.learning import libraries
+    from harness.learning.edge_rules import EdgeRules
     from harness.learning.ges.search import ges as search
     from harness.learning.scores import BDeu, GaussianBic
     from harness.methods.columns import usable_columns
+    from harness.methods.obeying import obeying
 
-    columns = usable_columns(problem)
+    columns, knowledge = usable_columns(problem), problem.knowledge
     if len(columns.names) < 2:
-        return columns.graph()
+        return obeying(columns.graph(), knowledge)
     if problem.engine == "library":
-        return columns.graph(libraries.ges(columns.values, columns.discrete))
-    return columns.graph(search((BDeu if columns.discrete else GaussianBic)(columns.values)))
+        pattern = libraries.ges(columns.values, columns.discrete)
+        return knowledge.imposed_on(columns.graph(pattern), "The library engine")
+    score = (BDeu if columns.discrete else GaussianBic)(columns.values)
+    rules = EdgeRules.of(knowledge, columns.names) if knowledge else None
+    return obeying(columns.graph(search(score, rules)), knowledge)

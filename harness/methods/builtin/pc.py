@@ -7,7 +7,7 @@ from harness.llm.provider import Provider
 from harness.methods.registry import method
 
 
-@method("pc")
+@method("pc", uses_knowledge=True)
 def pc(
     problem: Problem,
     provider: Provider | None = None,
@@ -25,23 +25,27 @@ def pc(
 def pc_graph(problem: Problem, alpha: float = 0.05, depth: int | None = None) -> Graph:
     """PC's graph, with the warnings about its columns and none about its directions."""
     from harness.learning import libraries
+    from harness.learning.edge_rules import EdgeRules
     from harness.learning.pc.independence import ChiSquare, FisherZ
     from harness.learning.pc.search import pc as search
     from harness.methods.columns import FEWEST_ROWS, usable_columns
+    from harness.methods.obeying import obeying
 
     if not isinstance(alpha, float) or not 0 < alpha < 1:
         raise InputError(f"PC's alpha cannot be {alpha!r}; give a number between 0 and 1.")
     if depth is not None and (type(depth) is not int or depth < 0):
         raise InputError(f"PC's depth cannot be {depth!r}; give a whole number, 0 or more.")
     columns = usable_columns(problem)
+    knowledge = problem.knowledge
     if len(columns.names) < 2:
-        return columns.graph()
-    if not columns.discrete:
-        # Each conditioning variable costs Fisher's z a degree of freedom.
-        deepest = len(columns.values) - FEWEST_ROWS
-        depth = deepest if depth is None else min(depth, deepest)
+        return obeying(columns.graph(), knowledge)
     if problem.engine == "library":
+        if not columns.discrete:
+            # Each conditioning variable costs Fisher's z a degree of freedom.
+            deepest = len(columns.values) - FEWEST_ROWS
+            depth = deepest if depth is None else min(depth, deepest)
         pattern = libraries.pc(columns.values, columns.discrete, alpha, depth)
-    else:
-        pattern = search((ChiSquare if columns.discrete else FisherZ)(columns.values), alpha, depth)
-    return columns.graph(pattern)
+        return knowledge.imposed_on(columns.graph(pattern), "The library engine")
+    test = (ChiSquare if columns.discrete else FisherZ)(columns.values)
+    rules = EdgeRules.of(knowledge, columns.names)
+    return obeying(columns.graph(search(test, alpha, depth, rules)), knowledge)

@@ -1,0 +1,67 @@
+"""Other people's searches, run through their own libraries on either engine."""
+
+import math
+
+from harness.data.problem import Problem
+from harness.errors import InputError
+from harness.graph import Graph
+from harness.llm.provider import Provider
+from harness.methods.registry import method
+
+
+@method("flop")
+def flop(
+    problem: Problem, provider: Provider | None = None, *, restarts: int = 0, penalty: float = 2.0
+) -> Graph:
+    """flopsearch's search over orders, for linear data. Only its first climb can be repeated."""
+    from harness.learning import libraries
+    from harness.methods.columns import usable_columns
+
+    if type(restarts) is not int or restarts < 0:
+        raise InputError(f"flop's restarts cannot be {restarts!r}; give a whole number, 0 or more.")
+    if not 0 < penalty < math.inf:
+        raise InputError(f"flop's penalty cannot be {penalty!r}; give a number above 0.")
+    columns = usable_columns(problem, linear=True).by_name()
+    if len(columns.names) < 2:
+        return columns.graph()
+    _require_rows("flop", *columns.values.shape)
+    graph = columns.graph(libraries.flop(columns.values, penalty, restarts))
+    if libraries.flop_repeats(restarts):
+        return graph
+    return graph.with_warnings(
+        "flopsearch takes no seed, so another run may give another graph; flop is repeatable only "
+        "with no restarts, on flopsearch 0.2."
+    )
+
+
+@method("lingam")
+def lingam(problem: Problem, provider: Provider | None = None) -> Graph:
+    """causal-learn's DirectLiNGAM, for linear data whose noise is not Gaussian."""
+    from scipy.stats import jarque_bera
+
+    from harness.learning import libraries
+    from harness.learning.arrays import standardised
+    from harness.methods.columns import usable_columns
+
+    columns = usable_columns(problem, linear=True).by_name()
+    if len(columns.names) < 2:
+        return columns.graph()
+    _require_rows("lingam", *columns.values.shape)
+    values = standardised(columns.values)
+    weights = libraries.lingam(values)
+    graph = columns.graph(abs(weights) > 1e-9)
+    gaussian = jarque_bera(values - values @ weights, axis=0).pvalue > 0.01
+    if gaussian.sum() < 2:
+        return graph
+    return graph.with_warnings(
+        f"The noise of {gaussian.sum()} of the {len(gaussian)} columns looks Gaussian, and between "
+        "two such columns LiNGAM cannot tell which way an edge runs."
+    )
+
+
+def _require_rows(name: str, rows: int, columns: int) -> None:
+    if rows <= columns + 1:
+        raise InputError(
+            f"{name} needs at least {columns + 2} rows for {columns} columns, and the table has "
+            f"{rows}; give it more, or use boss."
+        )
