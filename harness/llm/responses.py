@@ -17,7 +17,7 @@ from harness.llm.identity import Identity
 Completion: TypeAlias = Mapping[str, Any]
 """A server's JSON, of which only `choices[0]["message"]` is known to be a mapping."""
 
-INTERRUPTED = ("insufficient_system_resource", "abort")
+INTERRUPTED = ("insufficient_system_resource", "abort", "aborted")
 """Finish reasons for a reply that the server, and no limit, broke off."""
 _CUT_OFF = ("length", "model_length", "max_tokens", *INTERRUPTED)
 

@@ -27,23 +27,43 @@ class Terms:
     """What requests call it. It differs from `name` under --as."""
     edition: int = NEWEST_EDITION
     overrides: Overrides = field(default_factory=Overrides)
-    raised_limits: tuple[int, ...] = ()
-    """Each larger --max-tokens that a later command gave, in order."""
+    later_limits: tuple[int, ...] = ()
+    """Each other --max-tokens that a later command gave. The last is in force."""
 
     @property
     def settings(self) -> dict[str, Json]:
-        """What tells this recording from another of the same name. A raised limit does not."""
+        """What tells this recording from another of the same name. A later limit does not."""
         chosen: Mapping[str, Json] = self.overrides  # type: ignore[assignment]
         return {
             **({"model": self.served_model} if self.served_model != self.name else {}),
             **chosen,
         }
 
+    @property
+    def limit(self) -> int | None:
+        """The --max-tokens that is in force, if one is."""
+        return self.later_limits[-1] if self.later_limits else self.overrides.get("max_tokens")
+
     def identities(self, call: Call, repeat: int) -> list[Identity]:
-        """The call under each token limit that it may be recorded with, from the lowest."""
+        """The call under each token limit that it may be recorded with, from the highest.
+
+        That is the order to look in, as a higher one is only bought when a lower fell short.
+        """
         first = identify(self.served_model, self.overrides, call, repeat, self.edition)
-        limits = (self.overrides.get("max_tokens", 0), *self.raised_limits)
-        return [first, *(replace(first, max_tokens=n) for n in limits if n > first.max_tokens)]
+        limits = {first.max_tokens, self.overrides.get("max_tokens", 0), *self.later_limits}
+        lowest = first.max_tokens if self.keeps_own_limit(call) else 1
+        usable = sorted((limit for limit in limits if limit >= lowest), reverse=True)
+        return [first if n == first.max_tokens else replace(first, max_tokens=n) for n in usable]
+
+    def first_to_buy(self, call: Call, repeat: int) -> Identity:
+        first = identify(self.served_model, self.overrides, call, repeat, self.edition)
+        if self.limit is None or self.keeps_own_limit(call):
+            return first
+        return replace(first, max_tokens=self.limit)
+
+    def keeps_own_limit(self, call: Call) -> bool:
+        is_replaced = self.edition == FIRST_EDITION and "max_tokens" in self.overrides
+        return call.states_max_tokens and not is_replaced
 
 
 def identify(

@@ -1,15 +1,18 @@
 """Count what a recording spends, and stop it before it passes a limit."""
 
+import json
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from harness.errors import InputError, RunStopped
-from harness.llm.interaction import Identity, Interaction
+from harness.llm.identity import Identity
+from harness.llm.interaction import Interaction
 from harness.llm.live.prices import find_price
+from harness.llm.responses import Flaw, billed_tokens
 from harness.llm.settings import LiveSettings
 
-_TOKENS_AROUND_A_PROMPT = 64
+_TOKENS_AROUND_A_MESSAGE = 64
 
 
 class Budget:
@@ -25,64 +28,91 @@ class Budget:
         """What the stored replies cost. One without a token count is charged at its most."""
         self._settings = settings
         self._maybe_billed = 0.0
-        self._in_flight: list[float] = []
+        self._dearest_surprise = 0.0
+        """The cost of the dearest reply that passed its bound, as unlimited thinking can."""
+        self._has_seen_a_bill = False
+        self._in_flight: list[Identity] = []
         self._changed = threading.Condition()
 
     @contextmanager
     def reserve(self, identity: Identity) -> Iterator[None]:
         """Hold the most that a call can cost while it is in flight."""
-        most = self._most(identity)
         with self._changed:
             # Calls in flight mostly cost less than they hold, so wait before giving up.
-            while limit := self._limit_passed(most, more_calls=1):
-                if not self._in_flight:
-                    raise self._stopped(limit)
+            while (limit := self._limit_passed(identity)) or self._awaits_first_bill():
+                if limit and not self._in_flight:
+                    raise self._stopped(limit, identity)
                 self._changed.wait()
-            self._in_flight.append(most)
+            self._in_flight.append(identity)
         try:
             yield
         finally:
             with self._changed:
-                self._in_flight.remove(most)
+                self._in_flight.remove(identity)
                 self._changed.notify_all()
 
     def charge(self, interaction: Interaction) -> None:
-        reply = interaction.reply() if interaction.completion else None
+        identity, completion = interaction.identity, interaction.completion
         with self._changed:
             self.calls += 1
-            if reply is not None:
-                tokens = reply.prompt_tokens, reply.completion_tokens
-                self.prompt_tokens += tokens[0]
-                self.completion_tokens += tokens[1]
-                counted = self.price and any(tokens) and self.price.of(*tokens)
-                self.cost += counted or self._most(interaction.identity)
+            if completion is not None:
+                read, written = billed_tokens(completion)
+                self.prompt_tokens += read
+                self.completion_tokens += written
+                counted = self.price.of_completion(completion) if self.price else 0
+                if counted > self._bound(identity):
+                    self._dearest_surprise = max(self._dearest_surprise, counted)
+                self.cost += counted or self._most(identity)
+                self._has_seen_a_bill = True
+            elif interaction.flaw is Flaw.NO_ROOM:
+                self.cost += self._most(identity)
 
     def charge_lost_reply(self, identity: Identity) -> None:
-        """A reply that timed out or was dropped may still be billed."""
+        """A reply that timed out, was dropped or was broken off may still be billed."""
         with self._changed:
             self._maybe_billed += self._most(identity)
-            if limit := self._limit_passed(0, more_calls=0):
-                raise self._stopped(limit)
+            if limit := self._limit_passed(None):
+                raise self._stopped(limit, identity)
 
     def summary(self) -> str:
         tokens = self.prompt_tokens + self.completion_tokens
         cost = f", ${self.cost:.4f}" if self.price else ""
         return f"{self.calls:,} new calls, {tokens:,} tokens{cost}"
 
-    def _most(self, identity: Identity) -> float:
+    def _awaits_first_bill(self) -> bool:
+        """Only a bill shows whether the service keeps to the token limit."""
+        is_capped = self._settings.max_cost is not None
+        return is_capped and bool(self._in_flight) and not self._has_seen_a_bill
+
+    def _bound(self, identity: Identity) -> float:
+        if self.price is None:
+            return 0.0
+        extras = [each for each in (identity.options, identity.whole_messages) if each]
+        text = identity.prompt + "".join(map(json.dumps, extras))
         # No token is shorter than a byte.
-        tokens = len(identity.prompt.encode(errors="replace")) + _TOKENS_AROUND_A_PROMPT
-        return self.price.of(tokens, identity.max_tokens) if self.price else 0.0
-
-    def _limit_passed(self, more_cost: float, more_calls: int) -> str | None:
-        calls, cost = self._settings.max_calls, self._settings.max_cost
-        if calls is not None and self.calls + len(self._in_flight) + more_calls > calls:
-            return f"--max-calls {calls}" if more_calls else None
-        held = self.cost + self._maybe_billed + sum(self._in_flight)
-        return f"--max-cost {cost:g}" if cost is not None and held + more_cost > cost else None
-
-    def _stopped(self, limit: str) -> RunStopped:
-        return RunStopped(
-            f"Stopped at {limit} after {self.summary()}; run the command again to go on from "
-            "the stored replies."
+        read = len(text.encode(errors="replace")) + _TOKENS_AROUND_A_MESSAGE * len(
+            identity.messages
         )
+        return self.price.of(read, identity.max_tokens, cached_anew=read)
+
+    def _most(self, identity: Identity) -> float:
+        return max(self._bound(identity), 2 * self._dearest_surprise)
+
+    def _limit_passed(self, another: Identity | None) -> str | None:
+        calls, cost = self._settings.max_calls, self._settings.max_cost
+        flying = [*self._in_flight, another] if another else self._in_flight
+        if another and calls is not None and self.calls + len(flying) > calls:
+            return f"--max-calls {calls}"
+        if (
+            cost is not None
+            and self.cost + self._maybe_billed + sum(map(self._most, flying)) > cost
+        ):
+            return f"--max-cost {cost:g}"
+        return None
+
+    def _stopped(self, limit: str, identity: Identity) -> RunStopped:
+        cap, most = self._settings.max_cost, self._most(identity)
+        fix = "run the command again to go on from the stored replies"
+        if cap is not None and most > cap:
+            fix = f"one call could cost ${most:.4f}, so raise --max-cost or lower --max-tokens"
+        return RunStopped(f"Stopped at {limit} after {self.summary()}; {fix}.")

@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 from harness.errors import InputError, ServiceError
@@ -23,6 +24,9 @@ _PAIRED_KEYS = {
 }
 _LOOKS_SECRET = re.compile(r"\b(?:sk|org|proj)[-_][\w*.-]{8,}")
 _SHORTEST_SECRET_IN_A_PATH = 16
+# Unlike a name, a token has a long run of letters and digits, or is a UUID.
+_LOOKS_RANDOM = re.compile(r"(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{12}|[a-f\d]{8}-[a-f\d-]{27}", re.I)
+_NAMES_A_SECRET = re.compile(r"key|token|secret|sig|code|pass|auth", re.IGNORECASE)
 # A dummy key such as "ollama" may be an ordinary word of a reply.
 _SHORTEST_SECRET_IN_A_REPLY = 12
 
@@ -39,6 +43,8 @@ class Endpoint:
     """Whether the `OPENAI_*` variables, such as the organisation, are meant for this address."""
     is_loopback: bool
     secrets: tuple[str, ...] = field(repr=False)
+    doubtful: frozenset[str] = field(default=frozenset(), repr=False)
+    """Those of the secrets that may be mere names. They are not looked for in a reply."""
 
     def scrub(self, text: str) -> str:
         """An error's text, without any credential."""
@@ -48,7 +54,7 @@ class Endpoint:
 
     def scrub_reply(self, text: str) -> str:
         for secret in self.secrets:
-            if len(secret) >= _SHORTEST_SECRET_IN_A_REPLY:
+            if len(secret) >= _SHORTEST_SECRET_IN_A_REPLY and secret not in self.doubtful:
                 text = text.replace(secret, HIDDEN)
         return text
 
@@ -84,14 +90,22 @@ def resolve_endpoint(
     login = [unquote(parts.username or ""), unquote(parts.password or "")]
     basic = base64.b64encode(":".join(login).encode()).decode() if any(login) else ""
     path = shown_path = parts.path.rstrip("/").removesuffix("/chat/completions")
-    tokens = [part for part in path.split("/") if len(part) >= _SHORTEST_SECRET_IN_A_PATH]
+    tokens = [
+        part
+        for before, part in pairwise(path.split("/"))
+        if len(part) >= _SHORTEST_SECRET_IN_A_PATH and before != "deployments"
+    ]
     for token in tokens:
         shown_path = shown_path.replace(token, HIDDEN)
     query = dict(parse_qsl(parts.query))
-    secrets = {key, basic, *login, *tokens}
-    secrets |= {value for name, value in query.items() if name != "api-version"}
-    secrets |= {environ.get(name, "") for name in ("OPENAI_ORG_ID", "OPENAI_PROJECT_ID")}
-    secrets |= {quote(secret, safe="") for secret in secrets}
+    certain = {key, basic, login[1] or login[0]}
+    certain |= {value for name, value in query.items() if _NAMES_A_SECRET.search(name)}
+    certain |= {environ.get(name, "") for name in ("OPENAI_ORG_ID", "OPENAI_PROJECT_ID")}
+    possible = {login[0], *tokens, *(query[name] for name in query if name != "api-version")}
+    certain |= {
+        each for each in possible if _LOOKS_RANDOM.search(each) or _LOOKS_SECRET.match(each)
+    }
+    secrets = certain | possible | {quote(secret, safe="") for secret in certain | possible}
     return Endpoint(
         shown=origin + shown_path,
         url=origin + path,
@@ -101,6 +115,7 @@ def resolve_endpoint(
         is_openai=meant_for.get(origin) == "OPENAI_API_KEY",
         is_loopback=_is_loopback(parts.hostname or ""),
         secrets=tuple(sorted(filter(None, secrets), key=len, reverse=True)),
+        doubtful=frozenset(possible - certain),
     )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Future
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Protocol
 
 from harness.llm.call import Call, Reply
@@ -14,12 +14,12 @@ from harness.llm.identity import Identity, digest
 from harness.llm.interaction import Interaction
 from harness.llm.live.prices import Price
 from harness.llm.provider import Provenance, Provider
-from harness.llm.recording.cassette import journal_of
+from harness.llm.recording.cassette import Interactions, journal_of
 from harness.llm.recording.cautions import flaw_cautions, setting_cautions
-from harness.llm.recording.lookup import best_stored, still_to_buy
 from harness.llm.recording.misses import NotRecorded, not_recorded
+from harness.llm.recording.recorder import Recorder
 from harness.llm.recording.shelf import Shelf
-from harness.llm.responses import billed_tokens
+from harness.llm.responses import Flaw
 from harness.llm.settings import LiveSettings
 from harness.llm.terms import Overrides, Terms
 from harness.storage.safe_names import safe_name
@@ -32,14 +32,10 @@ class ReplySupply(Protocol):
     live: LiveSettings | None
     planned: LiveSettings | None
     price: Price | None
+    recorder: Recorder | None
+    flawed: dict[str, Interaction]
 
     def shelf(self, benchmark: str) -> Shelf: ...
-
-    def request(
-        self, shelf: Shelf, file: str, identity: Identity, rank: int
-    ) -> Future[Interaction]: ...
-
-    def note_use(self, shelf: Shelf, file: str, interaction: Interaction) -> None: ...
 
 
 class CassetteProvider(Provider):
@@ -51,8 +47,7 @@ class CassetteProvider(Provider):
         self.shelf, self.file = store.shelf(benchmark), f"{safe_name(cell)}.json"
         self.used: dict[str, Interaction] = {}
         """By key, in the order asked."""
-        self.answered: dict[Call, Interaction] = {}
-        """The same, by the call as the method made it."""
+        self._answered: dict[Call, Interaction] = {}
         self.stand_in: Callable[[Identity], Reply] | None = None
         """Answers what is not recorded, for an estimate. Its replies are never stored."""
         self._store, self._repeat = store, repeat
@@ -62,15 +57,18 @@ class CassetteProvider(Provider):
         return self.complete_all([call])[0]
 
     def complete_all(self, calls: Sequence[Call]) -> list[Reply]:
-        outcomes = [self._look_up(call, len(calls)) for call in calls]
-        while waiting := [i for i, each in enumerate(outcomes) if isinstance(each, Future)]:
-            for index in waiting:
-                outcomes[index] = self._after(outcomes[index], calls[index], len(calls))
-        for call, interaction in zip(calls, outcomes, strict=True):
-            if isinstance(interaction, Interaction):
-                self.used[interaction.identity.key] = self.answered[call] = interaction
-                self._store.note_use(self.shelf, self.file, interaction)
-        found = [each for each in outcomes if not isinstance(each, Future)]
+        # Short batches go first: each is a link in a chain that cannot be run in parallel.
+        rank = len(calls)
+        outcomes = [self._look_up(call, rank) for call in calls]
+        while waiting := [(i, each) for i, each in enumerate(outcomes) if isinstance(each, Future)]:
+            for index, purchase in waiting:
+                purchase.result()
+                # A reply that had no room under the method's own limit may now be bought again.
+                outcomes[index] = self._look_up(calls[index], rank)
+        for call, each in zip(calls, outcomes, strict=True):
+            if isinstance(each, Interaction):
+                self._note_use(call, each)
+        found = (each for each in outcomes if not isinstance(each, Future))
         return [each.reply() if isinstance(each, Interaction) else each for each in found]
 
     @property
@@ -80,7 +78,7 @@ class CassetteProvider(Provider):
     def fingerprint(self) -> str:
         # A replay leaves cut-off replies as they are, where a recording buys them again.
         terms = self._store.terms
-        return digest([asdict(terms), bool(self._store.live and terms.raised_limits)])
+        return digest([asdict(terms), bool(self._store.live and terms.later_limits)])
 
     def used_replies(self) -> dict[str, Interaction]:
         return self.used
@@ -89,7 +87,7 @@ class CassetteProvider(Provider):
         if (price := self._store.price) is None:
             return None
         bought = (each.completion for each in self.used.values() if each.completion)
-        return sum(price.of(*billed_tokens(completion)) for completion in bought)
+        return sum(map(price.of_completion, bought))
 
     def has_begun(self) -> bool:
         paths = [folder / self.file for folder in self.shelf.folders]
@@ -131,51 +129,57 @@ class CassetteProvider(Provider):
             cautions.append("The server refused the temperature, so its own default was used.")
         # Records of the first edition are compared with their warnings, so they gain none.
         if self.edition > FIRST_EDITION:
-            cautions += flaw_cautions(used) + setting_cautions(self.answered)
+            cautions += flaw_cautions(used) + setting_cautions(self._answered)
         return cautions
 
-    def _after(self, bought: _Outcome, call: Call, rank: int) -> _Outcome:
-        """A reply that found no room under a method's own limit may be bought under a higher."""
-        assert isinstance(bought, Future)
-        bought.result()
-        return self._look_up(call, rank)
+    def _note_use(self, call: Call, interaction: Interaction) -> None:
+        self.used[interaction.identity.key] = self._answered[call] = interaction
+        if interaction.flaw:
+            self._store.flawed[interaction.identity.key] = interaction
+        if self._store.recorder:
+            self._store.recorder.copy(self.shelf, self.file, interaction)
 
-    def _look_up(self, call: Call, rank: int) -> _Outcome:
-        """`rank` puts short batches first, as each is a link in a chain of calls."""
+    def _look_up(self, call: Call, rank: int) -> Interaction | Future[Interaction] | Reply:
         store = self._store
         asked = store.terms.identities(call, self._repeat)
-        with self.shelf.lock:
-            own = self.shelf.cassette(self.file)
-            stored = best_stored(asked, own, self.shelf.everything)
-            if stored and not (store.live or store.planned):
-                return stored
-            wanted = still_to_buy(asked, stored, call)
-            if wanted is None:
-                assert stored is not None
-                return stored
-            if sibling := self.shelf.find(self.file, wanted.key):
-                return sibling
-        if store.live:
-            return store.request(self.shelf, self.file, wanted, rank)
+        # The cell's own cassette comes first, so it replays whatever others have bought since.
+        stored = _first_in(self.shelf.cassette(self.file), asked)
+        stored = stored or _first_in(self.shelf.everything(), asked)
+        if stored:
+            wanted = self._in_place_of(stored, call)
+        else:
+            wanted = store.terms.first_to_buy(call, self._repeat)
+        if found := self.shelf.find(self.file, wanted.key):
+            return found
+        if store.recorder:
+            return store.recorder.request(self.shelf, self.file, wanted, rank)
         if self.stand_in:
             return self.stand_in(wanted)
         recorded = [each.identity for each in self.shelf.everything().values()]
         raise not_recorded(self._label, wanted, recorded, self._record_command)
 
-
-_Outcome = Interaction | Future[Interaction] | Reply
+    def _in_place_of(self, stored: Interaction, call: Call) -> Identity:
+        """A recording asks again under a higher limit if the stored reply fell short."""
+        terms, was = self._store.terms, stored.identity
+        if not (self._store.live or self._store.planned) or (terms.limit or 0) <= was.max_tokens:
+            return was
+        # A method's own limit is passed only when it left no room for any answer.
+        is_short = stored.flaw is Flaw.NO_ROOM if terms.keeps_own_limit(call) else stored.cut_off
+        return replace(was, max_tokens=terms.limit) if terms.limit and is_short else was
 
 
 class _Portable(Provider):
-    def __init__(
-        self, terms: Terms, repeat: int, own: dict[str, Interaction], all: dict[str, Interaction]
-    ) -> None:
+    def __init__(self, terms: Terms, repeat: int, own: Interactions, others: Interactions) -> None:
         super().__init__(terms.name)
         self.edition = terms.edition
-        self._terms, self._repeat, self._own, self._all = terms, repeat, own, all
+        self._terms, self._repeat, self._own, self._others = terms, repeat, own, others
 
     def complete(self, call: Call) -> Reply:
         asked = self._terms.identities(call, self._repeat)
-        if stored := best_stored(asked, self._own, lambda: self._all):
+        if stored := _first_in(self._own, asked) or _first_in(self._others, asked):
             return stored.reply()
         raise NotRecorded("A call is not recorded.")
+
+
+def _first_in(stored: Interactions, asked: Sequence[Identity]) -> Interaction | None:
+    return next((stored[each.key] for each in asked if each.key in stored), None)

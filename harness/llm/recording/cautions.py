@@ -47,6 +47,8 @@ def setting_cautions(answered: Mapping[Call, Interaction]) -> list[str]:
                 f"The method asks for max_tokens {call.max_tokens:,}, but this recording sent "
                 f"{sent.max_tokens:,}."
             )
+        if call.options.get("logprobs") and "logprobs" not in interaction.sampling:
+            cautions.add("The server refused to give log-probabilities, so the method got none.")
     return sorted(cautions)
 
 

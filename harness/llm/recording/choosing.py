@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.errors import InputError
-from harness.llm.call import MAX_TOKENS
 from harness.llm.recording.cassette import cassettes_in, read_cassette
 from harness.llm.recording.manifest import Manifest, read_manifest, terms_of
 from harness.llm.settings import LiveSettings
@@ -32,7 +31,7 @@ def folders_of_one_edition(folders: Sequence[Path]) -> tuple[list[Path], int | N
 def choose_terms(
     name: str, manifest: Manifest | None, edition: int | None, live: LiveSettings | None
 ) -> Terms:
-    """A folder keeps its first terms, except that its token limit may be raised."""
+    """A folder keeps its first terms, except that its token limit may be changed."""
     live = live or LiveSettings()
     asked = _asked_for(live)
     if manifest is None:
@@ -41,11 +40,9 @@ def choose_terms(
     terms = replace(terms_of(manifest), name=name)
     if "served_model" not in manifest:
         terms = replace(terms, served_model=name)
-    limits = (terms.overrides.get("max_tokens", MAX_TOKENS), *terms.raised_limits)
-    if live.max_tokens is not None and live.max_tokens > limits[-1]:
-        terms = replace(terms, raised_limits=(*terms.raised_limits, live.max_tokens))
-    elif live.max_tokens not in (None, *limits):
-        raise _differs(name, "max_tokens", limits[-1], live.max_tokens)
+    if live.max_tokens is not None and live.max_tokens != terms.limit:
+        others = (limit for limit in terms.later_limits if limit != live.max_tokens)
+        terms = replace(terms, later_limits=(*others, live.max_tokens))
     if live.served_model not in (None, terms.served_model):
         raise _differs(name, "the model", terms.served_model, live.served_model)
     if live.temperature not in (None, stored := terms.overrides.get("temperature")):

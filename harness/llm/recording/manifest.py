@@ -38,7 +38,7 @@ class Manifest(TypedDict):
     model: str
     served_model: NotRequired[str]
     overrides: Overrides
-    raised_limits: NotRequired[list[int]]
+    later_limits: NotRequired[list[int]]
     recordings: list[Origin]
 
 
@@ -52,7 +52,7 @@ def read_manifest(folder: Path) -> Manifest | None:
         LiveSettings(**manifest["overrides"])
         terms = terms_of(manifest)
         named = isinstance(terms.name, str) and isinstance(terms.served_model, str)
-        counted = all(type(limit) is int for limit in terms.raised_limits)
+        counted = all(type(limit) is int for limit in terms.later_limits)
         if named and counted and all(map(_conditions, manifest["recordings"])):
             return manifest
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
@@ -66,7 +66,7 @@ def terms_of(manifest: Manifest) -> Terms:
         manifest.get("served_model", manifest["model"]),
         manifest.get("edition", FIRST_EDITION),
         manifest["overrides"],
-        tuple(manifest.get("raised_limits", ())),
+        tuple(manifest.get("later_limits", ())),
     )
 
 
@@ -97,19 +97,20 @@ def write_origins(folder: Path, terms: Terms, origins: list[Origin]) -> None:
                 "name of their own with --as."
             )
         earlier = stored["recordings"] if stored else []
-        limits = {*terms.raised_limits, *(stored.get("raised_limits", ()) if stored else ())}
+        others = stored.get("later_limits", []) if stored else []
+        limits = [*(n for n in others if n not in terms.later_limits), *terms.later_limits]
         manifest: Manifest = {
             "format": FORMAT,
             "edition": terms.edition,
             "model": terms.name,
             "served_model": terms.served_model,
             "overrides": terms.overrides,
-            "raised_limits": sorted(limits),
+            "later_limits": limits,
             "recordings": earlier + [each for each in origins if each not in earlier],
         }
         # A released folder stays in its own format for as long as that can hold it.
         if terms.edition == FIRST_EDITION and not limits and terms.served_model == terms.name:
-            del manifest["edition"], manifest["served_model"], manifest["raised_limits"]
+            del manifest["edition"], manifest["served_model"], manifest["later_limits"]
             manifest["format"] = 1
         if manifest != stored:
             write_atomic(folder / FILE, json.dumps(manifest, indent=2) + "\n")

@@ -4,43 +4,41 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from harness.errors import InputError
+from harness.llm.call import Call
 from harness.llm.identity import Identity
 from harness.llm.interaction import Interaction
 from harness.llm.live.budget import Budget
-from harness.llm.live.dispatch import Dispatcher
-from harness.llm.live.endpoint import resolve_endpoint
 from harness.llm.live.prices import find_price
-from harness.llm.provider import Call
-from harness.llm.recording.cassette_paths import model_folder
+from harness.llm.live.shutdowns import shutdown_notice
+from harness.llm.live.termination import interrupted_by_termination
+from harness.llm.recording.cassette_paths import model_folder, shelf_folders
 from harness.llm.recording.cassette_provider import CassetteProvider
 from harness.llm.recording.cautions import flaw_cautions
 from harness.llm.recording.choosing import choose_terms, folders_of_one_edition
-from harness.llm.recording.manifest import (
-    Origin,
-    describe,
-    mixture_warnings,
-    read_manifest,
-    write_origins,
-)
+from harness.llm.recording.manifest import mixture_warnings, read_manifest
+from harness.llm.recording.recorder import Recorder
 from harness.llm.recording.shelf import Shelf
 from harness.llm.settings import LiveSettings
 from harness.llm.terms import Overrides
-from harness.storage.safe_names import safe_name
-
-if TYPE_CHECKING:
-    from harness.llm.live.client import Client
 
 
 class ModelStore:
-    """Without `live` it only replays: it writes nothing, and never loads the HTTP client."""
+    """The cassettes of `model` in the folder `cassettes`, and in any that it may `also_read`.
+
+    With `live`, replies that are missing are bought and stored. Without, it only replays: it
+    writes nothing, and never loads the HTTP client. With `planned`, it looks replies up as a
+    recording with those settings would, for an estimate.
+
+        with ModelStore("gpt-4o-mini", "cassettes") as store:
+            with store.provider("my-study", "first-try") as provider:
+                provider.ask("Does smoking cause cancer?", str)
+    """
 
     def __init__(
         self,
@@ -56,35 +54,39 @@ class ModelStore:
         self.model, self.live, self.planned = model, live, planned
         folders = [model_folder(Path(root), model) for root in (cassettes, *also_read)]
         self.folders, edition = folders_of_one_edition(folders)
+        self._left_out = [folder for folder in folders if folder not in self.folders]
         self.manifest = next(filter(None, map(read_manifest, self.folders)), None)
         self.terms = choose_terms(model, self.manifest, edition, live or planned)
         self.edition = self.terms.edition
-        self.budget = Budget(self.terms.served_model, live or LiveSettings())
         self.price = find_price(self.terms.served_model, (live or planned or LiveSettings()).prices)
-        self._dispatcher = Dispatcher(live.concurrency if live else 0)
+        self.budget = Budget(self.terms.served_model, live or LiveSettings())
+        self._origins = self.manifest["recordings"] if self.manifest else []
+        self.recorder = live and Recorder(folders[0], self.terms, live, self.budget, self._origins)
+        self.flawed: dict[str, Interaction] = {}
+        """The flawed replies that its providers used, by key."""
         self._shelves: dict[str, Shelf] = {}
-        self._described: list[Origin] = []
-        self._flawed: dict[str, Interaction] = {}
-        self._has_manifest = False
         self._lock = threading.RLock()
         self._cleanup = ExitStack()
-        self._client = self._connect(live) if live else None
 
     def __enter__(self) -> Self:
+        if self.recorder:
+            self._cleanup.enter_context(
+                interrupted_by_termination(self.recorder.dispatcher.stopping)
+            )
+        if self.live and self.live.notify:
+            for notice in self.notices:
+                self.live.notify(notice)
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.stop()
         with self._cleanup:
-            self._dispatcher.join()
+            if self.recorder:
+                self.recorder.close()
 
     def stop(self) -> None:
-        self._dispatcher.stop()
-
-    @property
-    def warnings(self) -> list[str]:
-        mixtures = mixture_warnings(read_manifest(self.folders[0]) or self.manifest)
-        return mixtures + flaw_cautions(self._flawed.values())
+        """Send nothing more. Calls in flight still end, and are stored."""
+        if self.recorder:
+            self.recorder.dispatcher.stop()
 
     @property
     def overrides(self) -> Overrides:
@@ -94,12 +96,35 @@ class ModelStore:
     def overrides(self, overrides: Overrides) -> None:
         self.terms = replace(self.terms, overrides=overrides)
 
+    @property
+    def notices(self) -> list[str]:
+        """What to know before any money is spent."""
+        notices = [shutdown_notice(self.terms.served_model)]
+        earlier = sorted({origin["endpoint"] for origin in self._origins})
+        if self.recorder and earlier and self.recorder.endpoint.shown not in earlier:
+            notices.append(
+                f"Warning: {self.model} was recorded from {' and '.join(earlier)}, and any new "
+                f"reply will come from another server, {self.recorder.endpoint.shown}; unless "
+                "both serve the very same model, stop and give this one a name with --as."
+            )
+        return [notice for notice in notices if notice]
+
+    @property
+    def warnings(self) -> list[str]:
+        """What to know about the replies, once a run has ended."""
+        untold = self.notices if self.live and not self.live.notify else []
+        left_out = [
+            f"{folder} is not read, as it holds another edition of the prompts than the "
+            f"recording in use, which has edition {self.edition}; name it with --cassettes."
+            for folder in self._left_out
+        ]
+        mixtures = mixture_warnings(read_manifest(self.folders[0]) or self.manifest)
+        return untold + left_out + mixtures + flaw_cautions(self.flawed.values())
+
     def shelf(self, benchmark: str) -> Shelf:
         with self._lock:
             if benchmark not in self._shelves:
-                shelf = Shelf(
-                    [folder / safe_name(benchmark) for folder in self.folders], self.edition
-                )
+                shelf = Shelf(shelf_folders(self.folders, benchmark), self.edition)
                 if self.live:
                     self._cleanup.callback(shelf.release)
                     shelf.claim()
@@ -110,6 +135,7 @@ class ModelStore:
     def provider(
         self, benchmark: str, cell: str, repeat: int = 0, record_command: str = "harness record"
     ) -> Iterator[CassetteProvider]:
+        """For the cassette `benchmark/cell`. A missing reply's error offers `record_command`."""
         provider = CassetteProvider(self, benchmark, cell, repeat, record_command)
         try:
             yield provider
@@ -117,64 +143,5 @@ class ModelStore:
             provider.save()
 
     def identify(self, call: Call, repeat: int) -> Identity:
-        return self.terms.identities(call, repeat)[0]
-
-    def note_use(self, shelf: Shelf, file: str, interaction: Interaction) -> None:
-        """A recording copies a reply that a cell borrows, so that each cassette stands alone."""
-        if interaction.flaw:
-            self._flawed[interaction.identity.key] = interaction
-        if self.live:
-            self._start_manifest()
-            shelf.add(file, interaction, new=False)
-
-    def request(
-        self, shelf: Shelf, file: str, identity: Identity, rank: int
-    ) -> Future[Interaction]:
-        """Buy a reply, unless another cell is already waiting for the same one."""
-        with shelf.lock:
-            if identity.key not in shelf.requested:
-                fetch = partial(self._fetch, shelf, file, identity)
-                shelf.requested[identity.key] = self._dispatcher.submit(fetch, rank)
-            return shelf.requested[identity.key]
-
-    def _fetch(self, shelf: Shelf, file: str, identity: Identity) -> Interaction:
-        client = self._client
-        assert client is not None
-        with self.budget.reserve(identity):
-            interaction = client.fetch(identity, partial(self.budget.charge_lost_reply, identity))
-            self.budget.charge(interaction)
-        interaction = replace(interaction, edition=self.edition)
-        # The manifest comes first, as replay needs its overrides to find any stored reply.
-        try:
-            self._note_origin(interaction)
-        finally:
-            shelf.add(file, interaction, new=True)
-        return interaction
-
-    def _note_origin(self, interaction: Interaction) -> None:
-        assert self.live is not None
-        with self._lock:
-            if (entry := describe(interaction)) not in self._described:
-                noted: Origin = {**entry, "note": self.live.note} if self.live.note else entry
-                self._start_manifest()
-                write_origins(self.folders[0], self.terms, [noted])
-                self._described.append(entry)
-
-    def _start_manifest(self) -> None:
-        """A folder that borrows from another starts with that one's account of its replies."""
-        with self._lock:
-            if not self._has_manifest:
-                inherited = self.manifest["recordings"] if self.manifest else []
-                write_origins(self.folders[0], self.terms, inherited)
-                self._has_manifest = True
-
-    def _connect(self, live: LiveSettings) -> Client:
-        """What fetches and stores a reply is loaded now, before any thread or any spending."""
-        endpoint = resolve_endpoint(live.base_url, live.api_key_env)
-        import vcr  # noqa: F401
-
-        from harness.llm.live.client import Client
-
-        client = Client(endpoint, live, self._dispatcher.stopping)
-        self._cleanup.callback(client.close)
-        return client
+        """The call as a recording would first ask it."""
+        return self.terms.first_to_buy(call, repeat)

@@ -1,0 +1,106 @@
+"""Buy replies from a live model, and put each on disk before it is used."""
+
+from __future__ import annotations
+
+import json
+import threading
+from concurrent.futures import Future
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from harness.errors import InputError
+from harness.llm.identity import Identity
+from harness.llm.interaction import Interaction
+from harness.llm.live.budget import Budget
+from harness.llm.live.dispatch import Dispatcher
+from harness.llm.live.endpoint import resolve_endpoint
+from harness.llm.recording.cautions import flaw_cautions
+from harness.llm.recording.manifest import Origin, describe, write_origins
+from harness.llm.recording.shelf import Shelf
+from harness.llm.responses import Flaw
+from harness.llm.settings import LiveSettings
+from harness.llm.terms import Terms
+
+
+class Recorder:
+    def __init__(
+        self,
+        folder: Path,
+        terms: Terms,
+        live: LiveSettings,
+        budget: Budget,
+        inherited: list[Origin],
+    ) -> None:
+        """`inherited` accounts for the replies that this folder may copy from another."""
+        self.endpoint = resolve_endpoint(live.base_url, live.api_key_env)
+        if self.endpoint.scrub_reply(options := json.dumps(live.options)) != options:
+            raise InputError("An --option holds the key, and options are stored; leave it out.")
+        # What fetches and stores a reply is loaded now, before any thread or any spending.
+        import vcr  # noqa: F401
+
+        from harness.llm.live.client import Client
+
+        self.dispatcher = Dispatcher(live.concurrency)
+        self._client = Client(self.endpoint, live, self.dispatcher.stopping)
+        self._folder, self._terms, self._live, self._budget = folder, terms, live, budget
+        self._inherited = inherited
+        self._written: list[list[Origin]] = []
+        self._flaws_told: set[Flaw] = set()
+        self._lock = threading.Lock()
+
+    def close(self) -> None:
+        """Wait for the calls in flight."""
+        self.dispatcher.stop()
+        try:
+            self.dispatcher.join()
+        finally:
+            self._client.close()
+
+    def request(
+        self, shelf: Shelf, file: str, identity: Identity, rank: int
+    ) -> Future[Interaction]:
+        """Buy a reply, unless another cell is already waiting for the same one."""
+        with shelf.lock:
+            if identity.key not in shelf.requested:
+                fetch = partial(self._fetch, shelf, file, identity)
+                shelf.requested[identity.key] = self.dispatcher.submit(fetch, rank)
+            return shelf.requested[identity.key]
+
+    def copy(self, shelf: Shelf, file: str, interaction: Interaction) -> None:
+        """Put a borrowed reply in a cell's own cassette, so that each cassette stands alone."""
+        self._write_manifest([])
+        shelf.add(file, interaction, new=False)
+
+    def _fetch(self, shelf: Shelf, file: str, identity: Identity) -> Interaction:
+        with self._budget.reserve(identity):
+            fetched = self._client.fetch(
+                identity, partial(self._budget.charge_lost_reply, identity)
+            )
+            self._budget.charge(fetched)
+        interaction, origin = replace(fetched, edition=self._terms.edition), describe(fetched)
+        if self._live.note:
+            origin["note"] = self._live.note
+        # The manifest comes first, as replay needs its terms to find any stored reply.
+        try:
+            self._write_manifest([origin])
+        finally:
+            shelf.add(file, interaction, new=True)
+        self._tell_of_flaw(interaction)
+        return interaction
+
+    def _write_manifest(self, origins: list[Origin]) -> None:
+        with self._lock:
+            if origins not in self._written:
+                write_origins(self._folder, self._terms, self._inherited + origins)
+                self._written.append(origins)
+
+    def _tell_of_flaw(self, interaction: Interaction) -> None:
+        """At once, as every further reply may be wasted in the same way."""
+        flaw, notify = interaction.flaw, self._live.notify
+        if flaw is Flaw.NO_ROOM and interaction.identity.max_tokens < (self._terms.limit or 0):
+            return  # It will be bought again under the recording's own limit.
+        with self._lock:
+            if notify and flaw and flaw not in self._flaws_told:
+                self._flaws_told.add(flaw)
+                notify(f"Warning: {flaw_cautions([interaction])[0]}")
