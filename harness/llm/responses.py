@@ -7,6 +7,7 @@ its being cut off needs a new edition.
 import json
 import re
 from collections.abc import Mapping
+from copy import deepcopy
 from enum import Enum, auto
 from itertools import accumulate, dropwhile
 from typing import Any, TypeAlias
@@ -153,9 +154,6 @@ def _logprobs(choice: Completion) -> list[dict[str, float]]:
 
 def _tool_calls(message: Completion) -> list[ToolCall]:
     """With all their fields, as Gemini wants its own back in the next turn."""
-    calls = message.get("tool_calls")
-    return [
-        each
-        for each in json.loads(json.dumps(calls if isinstance(calls, list) else []))
-        if isinstance(each, dict) and isinstance(each.get("function"), dict)
-    ]
+    listed = message.get("tool_calls")
+    calls: list[ToolCall] = deepcopy(listed) if isinstance(listed, list) else []
+    return [each for each in calls if isinstance(each, dict) and "function" in each]

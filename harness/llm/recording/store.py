@@ -61,7 +61,9 @@ class ModelStore:
         self.price = find_price(self.terms.served_model, (live or planned or LiveSettings()).prices)
         self.budget = Budget(self.terms.served_model, live or LiveSettings())
         self._origins = self.manifest["recordings"] if self.manifest else []
-        self.recorder = live and Recorder(folders[0], self.terms, live, self.budget, self._origins)
+        self.recorder: Recorder | None = None
+        if live:
+            self.recorder = Recorder(folders[0], self.terms, live, self.budget, self._origins)
         self.flawed: dict[str, Interaction] = {}
         """The flawed replies that its providers used, by key."""
         self._shelves: dict[str, Shelf] = {}
