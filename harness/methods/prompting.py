@@ -7,8 +7,6 @@ from harness.data.problem import Problem
 from harness.errors import InputError
 from harness.graph import Edge
 
-NAMES_FORMAT = "Answer with the names only, separated by commas, or with the word none."
-
 
 def preamble(problem: Problem) -> str:
     """The start of every prompt. It comes first because servers cache a repeated prefix."""

@@ -7,7 +7,14 @@ from harness import Problem
 from harness.data import load_benchmark
 from harness.errors import InputError
 from harness.methods import load_method
-from harness.methods.got.thoughts import Aggregate, Generate, KeepBestN, Reasoning, Score, coherence
+from harness.methods.got.thoughts import (
+    Aggregate,
+    Generate,
+    KeepBestN,
+    Reasoning,
+    ScoreThoughts,
+    coherence,
+)
 from harness.methods.got.whole_graph import whole_graph_tasks
 from harness.metrics import score_graph
 from harness.records.paper_names import PAPER_BENCHMARKS
@@ -59,7 +66,7 @@ def test_whatever_the_replies_the_graph_is_a_dag(texts, spec):
 @given(st.lists(replies, min_size=4, max_size=8))
 def test_aggregate_stays_inside_the_union(texts):
     [task] = whole_graph_tasks(PROBLEM)
-    state = Reasoning(task, Scripted(*texts)).run(Generate(3), Score(), KeepBestN(2))
+    state = Reasoning(task, Scripted(*texts)).run(Generate(3), ScoreThoughts(), KeepBestN(2))
     union = set(state.edges)
     assert set(state.run(Aggregate()).edges) <= union
 

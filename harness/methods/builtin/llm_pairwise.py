@@ -7,11 +7,11 @@ from itertools import combinations
 from harness.data.problem import Problem
 from harness.graph import Edge, Graph
 from harness.llm.provider import Call, Provider, Question
-from harness.methods.prompting import prompt, seeded_order
+from harness.methods.prompting import seeded_order
 from harness.methods.registry import method
-from harness.methods.replies import read_choice, read_edges
+from harness.methods.replies import read_direction
+from harness.methods.wording import wording
 
-QUESTION = "Which statement is most likely true?"
 NEITHER = "Neither directly causes the other"
 
 
@@ -47,16 +47,12 @@ def _question(problem: Problem, pair: Edge, stats: bool, forced: bool) -> Questi
         from harness.methods.association import association
 
         lines.insert(0, f"In the data, {first} and {second} show {association(problem, *pair)}.")
-    letters = "A or B" if forced else "A, B or C"
-    text = prompt(problem, "\n".join([QUESTION, *lines]), f"Answer with one letter: {letters}.")
-    return Question(
-        Call(text), partial(_read, pair, options), f"{text} Write the letter and nothing else."
-    )
+    text, again = wording().choice(problem, lines, "A or B" if forced else "A, B or C")
+    return Question(Call(text), partial(chosen_edge, pair, options), again)
 
 
-def _read(pair: Edge, options: dict[str, str], text: str) -> list[Edge] | None:
+def chosen_edge(pair: Edge, options: dict[str, str], text: str) -> list[Edge] | None:
+    """The edge, or none, that a reply chooses. Option A is `pair`, and B its reverse."""
     meanings: dict[str, list[Edge]] = {"A": [pair], "B": [(pair[1], pair[0])], "C": []}
-    if letter := read_choice(text, options):
-        return meanings[letter]
-    written = set(read_edges(text, pair) or ())
-    return next((meanings[letter] for letter in "AB" if written == set(meanings[letter])), None)
+    letter = read_direction(text, options, pair)
+    return meanings[letter] if letter else None

@@ -7,10 +7,11 @@ from harness.data.problem import Problem
 from harness.graph import Edge, Graph, GrowingDag
 from harness.llm.provider import Provider
 from harness.methods.got.thoughts import Reasoning, Trace, chain, coherence, project, well_formed
-from harness.methods.prompting import NAMES_FORMAT, name_list, prompt, require_branches
+from harness.methods.prompting import name_list, require_branches
 from harness.methods.registry import method
 from harness.methods.replies import read_names
 from harness.methods.traversal import EFFECTS_QUESTION, ROOTS_QUESTION, breadth_first, edges_so_far
+from harness.methods.wording import wording
 
 AGGREGATE = "Merge these candidate answers into the best one."
 UNION_ONLY = "Use only names that appear in at least one candidate."
@@ -39,7 +40,7 @@ class VariableSet:
 
     def read(self, text: str) -> list[Edge] | None:
         subject = None if self.node == ORIGIN else self.node
-        names = read_names(text, self.problem.variables, subject)
+        names = read_names(text, self.problem.variables, subject, role="effects")
         return None if names is None else [(self.node, name) for name in names]
 
     def well_formed(self, edges: Sequence[Edge]) -> list[Edge]:
@@ -53,8 +54,7 @@ class VariableSet:
     def _prompt(self, *lines: str) -> str:
         roots = self.node == ORIGIN
         question = ROOTS_QUESTION if roots else EFFECTS_QUESTION.format(node=self.node)
-        request = ("\n" if lines else " ").join([question, *lines, NAMES_FORMAT])
-        return prompt(self.problem, edges_so_far(self.accepted), request)
+        return wording().names(self.problem, [edges_so_far(self.accepted)], question, lines)
 
 
 def _effects(edges: Sequence[Edge]) -> str:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Protocol
 
-from harness.graph import Edge, GrowingDag, acyclic_subset
+from harness.graph import Edge, GrowingDag, TraceStep, acyclic_subset
+from harness.graph.trace import Candidate, Dropped
 from harness.llm.provider import Call, Provider, Question
+from harness.methods.wording import wording
 
 UNKNOWN_VARIABLE = -5
 SELF_LOOP = -3
@@ -18,10 +20,10 @@ SPARSEST, DENSEST = 0.5, 2.5
 # Larger than an edge's reward, so that growing past the upper bound lowers the score.
 EACH_EDGE_OUT_OF_BOUNDS = -2
 
-Trace = list[dict[str, Any]]
+Trace = list[TraceStep]
 
 
-class Task(Protocol):
+class ThoughtTask(Protocol):
     """What the thoughts are about: how to ask for them, read them and judge them."""
 
     def generate_prompt(self) -> str: ...
@@ -36,7 +38,7 @@ class Task(Protocol):
 class Reasoning:
     """The state that the operations pass along."""
 
-    task: Task
+    task: ThoughtTask
     provider: Provider
     thoughts: list[list[Edge]] = field(default_factory=list)
     scores: list[float] = field(default_factory=list)
@@ -55,21 +57,26 @@ class Reasoning:
         return self.task.well_formed([edge for thought in self.thoughts for edge in thought])
 
     def ask(self, prompt: str, samples: int = 1) -> list[list[Edge] | None]:
+        again = wording().again(prompt)
         calls = (Call(prompt, sample=sample) for sample in range(samples))
-        return self.provider.read([Question(call, self.task.read) for call in calls])
+        return self.provider.read([Question(call, self.task.read, again) for call in calls])
 
     def revise(
-        self, step: str, edges: list[Edge], note: str = "", refused: Sequence[Any] = ()
+        self, step: str, edges: list[Edge], note: str = "", refused: Sequence[Dropped] = ()
     ) -> None:
         """Replace the thoughts with one, and trace the difference."""
         before, after = self.edges, self.task.well_formed(edges)
-        dropped = [{"edge": edge, "reason": "left out"} for edge in before if edge not in after]
-        entry = {
+        dropped: list[Dropped] = [
+            {"edge": edge, "reason": "left out"} for edge in before if edge not in after
+        ]
+        entry: TraceStep = {
             "step": step,
             "added": [edge for edge in after if edge not in before],
             "dropped": [*dropped, *refused],
         }
-        self.trace.append(entry | ({"note": note} if note else {}))
+        if note:
+            entry["note"] = note
+        self.trace.append(entry)
         self.thoughts, self.scores = [edges], []
 
 
@@ -88,7 +95,7 @@ class Generate:
 
 
 @dataclass(frozen=True)
-class Score:
+class ScoreThoughts:
     def __call__(self, state: Reasoning) -> None:
         state.scores = [state.task.score(thought) for thought in state.thoughts]
 
@@ -100,11 +107,15 @@ class KeepBestN:
     def __call__(self, state: Reasoning) -> None:
         # The sort is stable, so a tie keeps the earlier candidate.
         kept = sorted(range(len(state.scores)), key=lambda index: -state.scores[index])[: self.n]
-        candidates = [
+        candidates: list[Candidate] = [
             {"edges": list(dict.fromkeys(thought)), "score": score}
             for thought, score in zip(state.thoughts, state.scores, strict=True)
         ]
-        entry = {"step": f"Score, KeepBestN({self.n})", "candidates": candidates, "kept": kept}
+        entry: TraceStep = {
+            "step": f"Score, KeepBestN({self.n})",
+            "candidates": candidates,
+            "kept": kept,
+        }
         state.thoughts = [state.thoughts[index] for index in kept]
         state.scores = [state.scores[index] for index in kept]
         if state.union is None:
@@ -125,7 +136,7 @@ class Aggregate:
         [answer] = state.ask(state.task.aggregate_prompt(candidates, self.union))
         merged = state.task.well_formed(answer or [])
         outside = [edge for edge in merged if self.union and edge not in union]
-        refused = [{"edge": edge, "reason": "in no candidate"} for edge in outside]
+        refused: list[Dropped] = [{"edge": edge, "reason": "in no candidate"} for edge in outside]
         merged = [edge for edge in merged if edge not in outside]
         note = "" if merged else "Nothing usable came, so the union stands"
         state.revise("Aggregate", merged or union, note, refused=refused)
@@ -147,11 +158,11 @@ def chain(k: int, union: bool = True, improve: bool = True) -> list[Operation]:
     """Equation 1 of the paper."""
     return [
         Generate(k),
-        Score(),
+        ScoreThoughts(),
         KeepBestN(min(2, k)),
         Aggregate(union),
         *([Improve()] if improve else []),
-        Score(),
+        ScoreThoughts(),
         KeepBestN(1),
     ]
 
@@ -175,10 +186,10 @@ def coherence(edges: Sequence[Edge], variables: Collection[str], size: int) -> f
     )
 
 
-def project(states: Sequence[Reasoning], dag: GrowingDag) -> dict[str, Any]:
+def project(states: Sequence[Reasoning], dag: GrowingDag) -> TraceStep:
     """Add the core to `dag` in emitted order, then Improve's additions one by one."""
     edges = [(edge, edge in (state.union or ())) for state in states for edge in state.edges]
-    dropped = []
+    dropped: list[Dropped] = []
     for edge, in_core in sorted(edges, key=lambda entry: not entry[1]):
         if not dag.add(edge):
             reason = "closes a cycle" if in_core else "an addition that closes a cycle"

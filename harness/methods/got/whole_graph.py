@@ -8,8 +8,9 @@ from harness.data.problem import Problem
 from harness.graph import Edge
 from harness.llm.provider import MAX_TOKENS
 from harness.methods.got.thoughts import DENSEST, coherence, well_formed
-from harness.methods.prompting import edge_lines, name_list, prompt
+from harness.methods.prompting import edge_lines, name_list
 from harness.methods.replies import read_edges
+from harness.methods.wording import wording
 
 GENERATE = "List the direct causal relations among these variables."
 AGGREGATE = "Merge these candidates into the one most plausible causal graph."
@@ -55,15 +56,9 @@ class WholeGraph:
         return coherence(edges, self.problem.variables, len(self.effects))
 
     def _prompt(self, shown: str, request: str) -> str:
-        count = len(self.problem.variables)
-        most = min(int(DENSEST * len(self.effects)), count * (count - 1) // 2)
-        block = f"{BLOCK}{name_list(self.effects)}." if len(self.effects) < count else ""
-        form = (
-            'Write a numbered list with one relation a line, in the form "Cause -> Effect". '
-            "Use only the variable names above, with no explanations. The graph must have no "
-            f"cycles. Give at most {most} relations, each once, then write END."
-        )
-        return prompt(self.problem, shown, block, f"{request} {form}")
+        split = len(self.effects) < len(self.problem.variables)
+        block = f"{BLOCK}{name_list(self.effects)}." if split else ""
+        return wording().graph(self.problem, [shown, block], request, len(self.effects))
 
 
 def whole_graph_tasks(problem: Problem, split: bool = True) -> list[WholeGraph]:

@@ -14,6 +14,7 @@ from harness.methods import traversal
 from harness.methods.builtin import llm_pairwise
 from harness.methods.got import got_cd_bfs, whole_graph
 from harness.methods.prompting import name_list
+from harness.methods.wording import CHOICE_QUESTION
 from harness.records.cells import SIMULATED_MODEL
 from harness.runs.replies.expert_belief import expert_belief
 from harness.runs.replies.expert_orders import reply_about_order
@@ -48,7 +49,7 @@ class SimulatedExpert(Provider):
         )
 
     def _answer(self, prompt: str, chance: random.Random) -> str:
-        if llm_pairwise.QUESTION in prompt:
+        if CHOICE_QUESTION in prompt:
             return self._choice(prompt, chance)
         edges = self._recalled(chance)
         names = self._names(prompt, edges)

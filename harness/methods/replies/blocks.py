@@ -1,0 +1,176 @@
+"""Group a reply's sentences into blocks of items, each with the stance of its heading."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Generic
+
+from harness.llm.readings import Span
+from harness.methods.replies.cues import CAUTION, Stance, Verdict, stance_of, verdict_of, words
+from harness.methods.replies.grammar import Grammar, Item, V
+from harness.methods.replies.masking import MASK
+from harness.methods.replies.statements import Statement
+
+_LEAD_IN = re.compile(
+    r"^(.*?): (.+)|^(.*\b(?:answer|variables?|effects?|causes?|roots?|ones|order|graph|edges"
+    r"|relation\w*)\b.*? (?:is|are|include)) (.+)",
+    re.IGNORECASE,
+)
+_ANNOUNCES = words("following|follows|below|here (?:is|are)|here['’]s")
+_END = re.compile(r"(?:^(?i:end(?: of (?:the )?list)?)|[ ,]+END)$")
+_MOST_WORDS_IN_A_BARE_HEADING = 4
+_SET_ASIDE = (Stance.REJECTED, Stance.DRAFT, Stance.PARTIAL, Stance.UNSURE)
+
+
+@dataclass
+class Block(Generic[V]):
+    stance: Stance
+    heading: str
+    span: Span
+    last: Statement
+    items: list[Item[V]] = field(default_factory=list)
+    intruders: list[str] = field(default_factory=list)
+    """Entries of the same list that are no items."""
+
+    @property
+    def values(self) -> list[V]:
+        return [value for item in self.items for value in item.values]
+
+    @property
+    def spoken(self) -> bool:
+        return all(item.spoken for item in self.items)
+
+    @property
+    def bare(self) -> bool:
+        return not self.spoken and not all(item.remarks for item in self.items)
+
+
+class Outline(Generic[V]):
+    """`blocks` holds the lists, and `prose` every sentence that is no item."""
+
+    def __init__(self, statements: Iterable[Statement], grammar: Grammar[V]) -> None:
+        self.blocks: list[Block[V]] = []
+        self.prose: list[Statement] = []
+        self._grammar = grammar
+        self._open: Block[V] | None = None
+        self._heading: tuple[Stance, str] | None = None
+        self._interrupted = False
+        for statement in statements:
+            text, ended = _END.subn("", statement.text)
+            if text:
+                self._take(replace(statement, text=text))
+            if ended:
+                self._open = None
+
+    def _take(self, statement: Statement) -> None:
+        text, block = statement.text, self._open
+        if block and self._is_remark(statement, block):
+            item = block.items[-1]
+            block.items[-1] = replace(item, remarks=(*item.remarks, text))
+        elif not text.endswith(":") and (items := self._items(text)):
+            self._add(statement, items)
+        elif (lead := _LEAD_IN.match(text)) and (items := self._items(lead[2] or lead[4])):
+            self._head(replace(statement, text=lead[1] or lead[3]))
+            self._add(statement, [replace(i, spoken=i.spoken or bool(lead[3])) for i in items])
+            if self.blocks[-1].stance in _SET_ASIDE:
+                self._open = None
+        elif self._is_heading(statement):
+            self._head(statement)
+        else:
+            self.prose.append(statement)
+            if block and statement.listed and statement.marker == block.last.marker:
+                block.intruders.append(text)
+            elif statement.listed and not block:
+                self._add(statement, [])
+                self.blocks[-1].intruders.append(text)
+            elif CAUTION.search(text) or not (block and block.last.listed):
+                self._interrupted = True
+
+    def _items(self, text: str) -> list[Item[V]] | None:
+        """A line with no variable in it is an item only beside others, or if it says "none"."""
+        items = self._grammar.items(text)
+        if items and not re.search(MASK, text) and not items[0].says_none:
+            beside = self._open and self._open.last.listed
+            return items if beside or not isinstance(next(iter(items[0].values), ()), str) else None
+        return items
+
+    def _is_remark(self, statement: Statement, block: Block[V]) -> bool:
+        last = block.last
+        if not block.items or not last.listed or self._interrupted:
+            return False
+        if statement.opens_line:
+            return statement.indent > last.indent + 1 and not self._is_sibling(statement)
+        follows = statement.number == last.number and statement.span[0] > last.span[0]
+        return follows and statement.marker == last.marker and not self._is_sibling(statement)
+
+    def _is_sibling(self, statement: Statement) -> bool:
+        items = self._grammar.items(statement.text) if self._grammar.grouped else None
+        return bool(items and items[0].values and not items[0].spoken)
+
+    def _is_heading(self, statement: Statement) -> bool:
+        text = statement.text
+        if text.endswith(":") or statement.marker == "#" or _ANNOUNCES.search(text):
+            return True
+        if statement.listed:
+            return bool(re.fullmatch(MASK, text))
+        short = text.count(" ") < _MOST_WORDS_IN_A_BARE_HEADING and not re.search(MASK, text)
+        return short and statement.opens_line and stance_of(text) is not Stance.PLAIN
+
+    def _head(self, statement: Statement) -> None:
+        self.prose.append(statement)
+        text = self._grammar.reword(statement.text)
+        stance = stance_of(text)
+        if stance is Stance.PLAIN and set(self._grammar.masks.found(text)) - {
+            self._grammar.subject
+        }:
+            if self._grammar.grouped and self._open and not self._interrupted:
+                self._open.last = replace(self._open.last, number=None)
+                return
+            stance = stance if self._grammar.grouped else Stance.UNSURE
+        if stance is not Stance.PLAIN or not self._heading:
+            self._heading = (stance, text)
+        self._open = None
+
+    def _add(self, statement: Statement, items: list[Item[V]]) -> None:
+        block = self._open
+        if not block or not self._continues(block, statement, items):
+            stance, heading = self._heading or (Stance.PLAIN, "")
+            # It may or may not still stand under the heading that set the last block aside.
+            if block and block.stance in _SET_ASIDE and block.last.marker == statement.marker:
+                stance = Stance.UNSURE
+            block = self._open = Block(stance, heading, statement.span, statement)
+            self.blocks.append(block)
+        block.items += items
+        block.span, block.last = (block.span[0], statement.span[1]), statement
+        self._heading, self._interrupted = None, False
+
+    def _continues(self, block: Block[V], statement: Statement, items: list[Item[V]]) -> bool:
+        last = block.last
+        if statement.marker != last.marker:
+            return False
+        if statement.number is not None and last.number is not None and statement.opens_line:
+            adjacent = not statement.after_gap and not self._interrupted
+            return statement.number > last.number or (statement.number == last.number and adjacent)
+        if self._interrupted:
+            return False
+        if statement.listed and not statement.after_gap:
+            return True
+        if not statement.listed and block.items and items[0].spoken != block.items[-1].spoken:
+            return False
+        if not statement.after_gap:
+            return True
+        repeats = any(value in block.values for item in items for value in item.values)
+        return not repeats and (statement.listed or block.stance not in _SET_ASIDE)
+
+
+def verdict_on(item: Item[V], grammar: Grammar[V]) -> Verdict | None:
+    """What an item's remarks come to together. None if it has none."""
+    verdicts = [verdict_of(grammar.reword(remark)) for remark in item.remarks]
+    if Verdict.NO in verdicts:
+        # A first "no" stands, whatever reasons follow. A later one may be about something else.
+        clear = Verdict.YES not in verdicts and (
+            verdicts[0] is Verdict.NO or Verdict.UNSURE not in verdicts
+        )
+        return Verdict.NO if clear else Verdict.UNSURE
+    ranked = (Verdict.UNSURE, Verdict.YES, Verdict.TERSE, Verdict.EXPLAINS)
+    return next((verdict for verdict in ranked if verdict in verdicts), None)

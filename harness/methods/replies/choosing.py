@@ -1,0 +1,160 @@
+"""Choose the block that is the answer, and refuse if anything else in the reply disputes it."""
+
+import re
+from collections.abc import Iterator
+
+from harness.llm.readings import Span
+from harness.methods.replies import cues
+from harness.methods.replies.blocks import Block, Outline, verdict_on
+from harness.methods.replies.cues import Stance, Verdict, words
+from harness.methods.replies.grammar import Grammar, Item, V
+from harness.methods.replies.masking import MASK
+from harness.methods.replies.reading import Reading, Unreadable
+from harness.methods.replies.statements import statements
+
+_CLAUSE_END = re.compile(r";|,? \b(?:but|while|whereas|however|and (?=I |\w+ed\b))", re.IGNORECASE)
+_POINTS_BACK = words(
+    r"^(?:\w+, )?(?:this|that|these|those|it)(?: \w+)?(?: is| are| was| were|['’]s)",
+    r"the (?:last|first|second|third|fourth|fifth|latter|former|final)|above",
+    r"(?:edge|item|number|line|relation|no\.) ?#?\d+|#\d+|^(?:ignore|disregard|remove|drop)",
+)
+_ADDED = words("^added|^new")
+_ANSWERING = (Stance.FINAL, Stance.CONCLUDING, Stance.PLAIN)
+
+
+def read_list(grammar: Grammar[V], text: str, part: Span) -> Reading[list[V]]:
+    """The values of the one block in this part of the reply that answers."""
+    outline = Outline(statements(text, part, grammar.masks), grammar)
+    chosen = _choose(outline, grammar)
+    answer = _accepted(chosen, grammar)
+    for block in outline.blocks:
+        if block is not chosen and _disputes(block, chosen, answer, grammar):
+            raise Unreadable("it holds lists that disagree")
+    for text, after in _comments(outline, chosen, grammar):
+        if _casts_doubt(text, after, chosen, answer, grammar):
+            raise Unreadable("its comments add to its list, or take from it")
+    return Reading(answer, chosen.span)
+
+
+def _choose(outline: Outline[V], grammar: Grammar[V]) -> Block[V]:
+    standing = [
+        block
+        for block in outline.blocks
+        if block.stance in _ANSWERING
+        and any(
+            item.says_none or (item.values and (block.last.listed or not _is_no(item, grammar)))
+            for item in block.items
+        )
+    ]
+    if not standing:
+        raise Unreadable("it states no answer")
+    finals = [block for block in standing if block.stance is Stance.FINAL]
+    concluding = [block for block in standing if block.stance is Stance.CONCLUDING]
+    if not finals:
+        return concluding[-1] if concluding else min(standing, key=lambda b: (not b.bare, b.spoken))
+    last = finals[-1]
+    if len(finals) > 1 and not _same(finals[-2].values, last.values, grammar):
+        between = (s.text for s in outline.prose if finals[-2].span < s.span <= last.span)
+        if not cues.LAST_WORD.search(last.heading) and not any(map(cues.REVISION.search, between)):
+            raise Unreadable("it gives more than one answer")
+    return last
+
+
+def _accepted(block: Block[V], grammar: Grammar[V]) -> list[V]:
+    """The block's values, without those that their own remarks reject."""
+    verdicts = [verdict_on(item, grammar) for item in block.items]
+    given = set(verdicts)
+    kept = [item for item, v in zip(block.items, verdicts, strict=True) if v is not Verdict.NO]
+    values = [value for item in kept for value in item.values]
+    rejected = {value for item in block.items if _is_no(item, grammar) for value in item.values}
+    # A short remark on some items only, or beside verdicts, is likely a verdict itself.
+    terse = Verdict.TERSE in given and given - {Verdict.TERSE, Verdict.EXPLAINS}
+    unjudged = Verdict.EXPLAINS in given and {Verdict.YES, Verdict.NO} <= given
+    survey = given <= {Verdict.TERSE, Verdict.EXPLAINS} and grammar.surveys(values)
+    # In "X -> Y, Z (wrong)", the remark may be about one edge or about both.
+    spread = any(len(item.values) > 1 and _is_no(item, grammar) for item in block.items)
+    if Verdict.UNSURE in given or terse or unjudged or survey or spread or rejected & set(values):
+        raise Unreadable("a remark leaves an item in doubt")
+    if any(re.search(MASK, text) for text in block.intruders):
+        raise Unreadable("an entry of its list cannot be read")
+    says_none = any(item.says_none for item in kept)
+    if says_none and values:
+        raise Unreadable('it says "none" beside its list')
+    edits = all(any(map(_ADDED.search, item.remarks)) for item in kept)
+    everything_denied = not values and grammar.surveys(list(rejected))
+    if not says_none and not everything_denied and (not values or edits):
+        raise Unreadable("it lists only changes, or only what it rejects")
+    return values
+
+
+def _disputes(block: Block[V], chosen: Block[V], answer: list[V], grammar: Grammar[V]) -> bool:
+    if block.stance is Stance.DRAFT or (block.span < chosen.span and _overrules(chosen, block)):
+        return False
+    if block.stance is Stance.REJECTED:
+        return bool(set(block.values) & set(answer))
+    denied = {value for item in block.items if _is_no(item, grammar) for value in item.values}
+    claimed = [value for value in block.values if value not in denied]
+    if denied & set(answer):
+        return True
+    if block.stance not in _ANSWERING:
+        return not set(claimed) <= set(answer) or (
+            block.stance is Stance.UNSURE and block.span > chosen.span and bool(claimed)
+        )
+    if any(item.says_none for item in block.items):
+        return bool(answer or claimed)
+    # A list with reasons may explain a part of the answer. A bare one is another answer.
+    if block.bare and claimed:
+        return not _same(claimed, answer, grammar)
+    return not set(claimed) <= set(answer)
+
+
+def _overrules(chosen: Block[V], earlier: Block[V]) -> bool:
+    return chosen.stance is Stance.FINAL or (
+        chosen.stance is Stance.CONCLUDING and not earlier.bare
+    )
+
+
+def _comments(
+    outline: Outline[V], chosen: Block[V], grammar: Grammar[V]
+) -> Iterator[tuple[str, bool]]:
+    """Each sentence that could bear on the answer, and whether it comes after its start."""
+    for statement in outline.prose:
+        after = statement.span[0] > chosen.span[0]
+        if after or chosen.stance is Stance.PLAIN:
+            yield statement.text, after
+    if grammar.grouped:
+        for item in chosen.items:
+            if not _is_no(item, grammar):
+                yield from ((remark, False) for remark in item.remarks if grammar.mentions(remark))
+
+
+def _casts_doubt(
+    sentence: str, after: bool, chosen: Block[V], answer: list[V], grammar: Grammar[V]
+) -> bool:
+    if after and cues.REVISION.search(sentence):
+        return True
+    for clause in map(str.strip, _CLAUSE_END.split(sentence)):
+        mentioned = set(grammar.mentions(clause))
+        reworded = grammar.reword(clause)
+        denies = cues.DENIAL.search(reworded) or (after and cues.REVERSAL.search(clause))
+        explained = denies or cues.DRAFT.search(clause) or cues.REVERSAL.search(clause)
+        if mentioned and mentioned <= set(answer):
+            if denies and not grammar.ordered:
+                return True
+        elif mentioned:
+            asserted = grammar.asserts(clause) or chosen.spoken
+            if (asserted and not explained) or cues.OVERSIGHT.search(clause):
+                return True
+        elif after and denies and _POINTS_BACK.search(clause) and answer:
+            return True
+        elif chosen.spoken and grammar.grouped and re.search(MASK, clause) and not explained:
+            return True  # One more edge, perhaps, in words that are not known here.
+    return False
+
+
+def _is_no(item: Item[V], grammar: Grammar[V]) -> bool:
+    return verdict_on(item, grammar) is Verdict.NO
+
+
+def _same(first: list[V], second: list[V], grammar: Grammar[V]) -> bool:
+    return first == second if grammar.ordered else set(first) == set(second)

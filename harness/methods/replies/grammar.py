@@ -1,0 +1,139 @@
+"""What makes a sentence an item of an answer: the whole of it must have the answer's shape."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Generic, TypeVar
+
+from harness.methods.replies.cues import CAUTION, THROWN_OUT, Verdict, verdict_of, words
+from harness.methods.replies.masking import MASK, Masks
+
+V = TypeVar("V")
+
+SEPARATOR = r"\s*(?:,\s*and\b|[,&+]|\band\b)\s*"
+NOTE = "[\U00100000-\U0010fffd]"
+"""Stands for a remark in brackets while the rest is parsed."""
+_FIRST_NOTE = 0x100000
+_BRACKETED = re.compile(r"\s*(?:\(((?:[^()]|\([^()]*\))*)\)|\[([^\[\]]*)\])")
+_REMARK_OPENS = re.compile(
+    r"[:;,]|\s(?:[-–—]+\s|#|//)|—|\s(?=(?:because|since|as|via|through|due to|which|by)\b)"
+    r"|\s(?=(?P<verb>is|are|was|were|should|must)\b)"
+)
+_MOST_CUTS = 40
+_QUALIFIER = (
+    "the|an?|high(?:er)?|low(?:er)?|increased|decreased|reduced|poor|older|variable|node"
+    "|levels?|status|results?|risk|gain|loss|both"
+)
+_KNOWN = re.compile(rf"(?:(?:{_QUALIFIER}) )*({MASK})(?: (?:{_QUALIFIER}))*", re.IGNORECASE)
+_PROSE = words(
+    r"is|are|was|were|be|has|have|do|does|can|may|will|would|it|this|that|these|they|there|here",
+    r"the|as|because|since|which|so|then|also|too|yes|etc|end|answer|sure|okay|\w{4,}ly",
+)
+_NONE = re.compile(
+    rf"(?:(?:there (?:is|are) )?(?:none|nothing|no(?= ))|{MASK} (?:(?:has|causes|affects) (?:no"
+    r"|none|nothing)|(?:does not|doesn['’]t) (?=.*\bany)|is not (?=.*\bany)))"
+    r"(?: ?\b(?:of|the|these|them|above|other|others|listed|given|any|anything|else|direct|directly"
+    r"|causal|variables?|edges?|relations?|relationships?|links?|effects?|causes?|caused|affects?"
+    rf"|affected|roots?|is|are|by|on|among|between|exist|found|here|in|this|list)\b| {MASK})*",
+    re.IGNORECASE,
+)
+_EXCEPTION = words("except|but|besides|apart|other than|aside|save|unless|maybe|perhaps")
+_MOST_WORDS_IN_A_NAME = 5
+
+
+@dataclass(frozen=True)
+class Item(Generic[V]):
+    values: tuple[V, ...]
+    remarks: tuple[str, ...] = ()
+    spoken: bool = False
+    """Whether it is a sentence, which may be a comment on a list."""
+    says_none: bool = False
+
+
+class Grammar(ABC, Generic[V]):
+    ordered = False
+    grouped = False
+    """Whether one list may run on under headings that name variables."""
+    subject: str | None = None
+
+    def __init__(self, masks: Masks) -> None:
+        self.masks = masks
+
+    @abstractmethod
+    def parse(self, body: str) -> list[tuple[Item[V], str]] | None:
+        """Each item in `body` with the text that it came from, if `body` is nothing but items."""
+
+    @abstractmethod
+    def mentions(self, prose: str) -> list[V]:
+        """The values that a clause speaks of."""
+
+    def asserts(self, prose: str) -> bool:
+        """Whether a clause that no cue explains puts forward what it mentions."""
+        return True
+
+    def unbracket(self, text: str) -> str:
+        """`text` without the brackets that are the answer's own."""
+        return text
+
+    def reword(self, text: str) -> str:
+        """A heading or a remark, with the words of the question turned into plain cues."""
+        return text
+
+    def surveys(self, values: list[V]) -> bool:
+        """Whether comments on all these values are a walk through the question, and no answer."""
+        return False
+
+    def items(self, sentence: str) -> list[Item[V]] | None:
+        """The items, if the sentence holds nothing but them and remarks on them."""
+        if (thrown := THROWN_OUT.match(sentence)) and sentence[thrown.end() :].startswith(" "):
+            rest = sentence[thrown.end() + 1 :]
+            if not THROWN_OUT.match(rest) and (found := self.items(rest)):
+                return [replace(item, remarks=("rejected",)) for item in found]
+        if re.fullmatch(r"\[\s*\]|\{\s*\}|∅|n/a|\(none\)|\[none\]", sentence, re.IGNORECASE):
+            return [Item((), says_none=True)]
+        notes: list[str] = []
+
+        def lift(match: re.Match[str]) -> str:
+            notes.append(match[1] or match[2] or "")
+            return chr(_FIRST_NOTE + len(notes) - 1)
+
+        def notes_in(text: str) -> tuple[str, ...]:
+            return tuple(notes[ord(note) - _FIRST_NOTE] for note in re.findall(NOTE, text))
+
+        text = _BRACKETED.sub(lift, self.unbracket(re.sub(NOTE, "", sentence))).strip(" ,;")
+        for body, rest in self._cuts(text):
+            remark = re.sub(NOTE, lambda note: f" ({notes_in(note[0])[0]})", rest)
+            if self._says_none(bare := re.sub(NOTE, "", body).strip()):
+                doubted = _EXCEPTION.search(" ".join([remark, *notes]))
+                return [Item((), ("?",) * bool(doubted), " " in bare, says_none=True)]
+            if parsed := self.parse(body):
+                found = [replace(item, remarks=notes_in(source)) for item, source in parsed]
+                if remark and len(found) > 1 and verdict_of(self.reword(remark)) is Verdict.NO:
+                    remark = "?"  # It may be about the last item, or about all.
+                found[-1] = replace(found[-1], remarks=found[-1].remarks + (remark,) * bool(remark))
+                return found
+        return None
+
+    def name(self, text: str) -> str | None:
+        """The variable that `text` names, or else `text` itself if it could be a name."""
+        text = re.sub(NOTE, "", text).strip()
+        if known := _KNOWN.fullmatch(text):
+            return self.masks.found(known[1])[0]
+        shaped = re.fullmatch(r"\w[\w/'’.%-]*(?: \w[\w/'’.%-]*)*", text)
+        wordy = text.count(" ") >= _MOST_WORDS_IN_A_NAME or _PROSE.search(text)
+        return text if shaped and not wordy and not CAUTION.search(text) else None
+
+    def _cuts(self, text: str) -> Iterator[tuple[str, str]]:
+        """Each way to split `text` into items and a closing remark, the longest items first."""
+        yield text, ""
+        for cut in reversed(list(islice(_REMARK_OPENS.finditer(text), _MOST_CUTS))):
+            rest = text[cut.end() :].strip()
+            # "Diet is a choice" is prose. "Diet is not affected" gives a verdict.
+            if not cut["verb"] or verdict_of(self.reword(rest)) in (Verdict.YES, Verdict.NO):
+                yield text[: cut.start()], rest
+
+    def _says_none(self, text: str) -> bool:
+        others = set(self.masks.found(text)) - {self.subject}
+        return not others and bool(_NONE.fullmatch(self.reword(text).strip()))

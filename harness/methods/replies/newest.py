@@ -1,0 +1,51 @@
+"""Edition 2's readers. Each gives a `Reading`, or raises `Unreadable` with its reason."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from harness.graph import Edge
+from harness.llm.readings import Span
+from harness.methods.replies.choosing import read_list
+from harness.methods.replies.delimiters import read_reply
+from harness.methods.replies.edge_grammar import FORWARD, EdgeGrammar
+from harness.methods.replies.letters import read_letter
+from harness.methods.replies.masking import masks_for
+from harness.methods.replies.name_grammar import NameGrammar, OrderGrammar, Role
+from harness.methods.replies.reading import Reading, Unreadable
+
+
+def edges_in(text: str, variables: Sequence[str]) -> Reading[list[Edge]]:
+    return read_reply(text, partial(_edges, variables), empty=[])
+
+
+def _edges(variables: Sequence[str], text: str, part: Span) -> Reading[list[Edge]]:
+    reading = read_list(EdgeGrammar(masks_for(tuple(variables))), text, part)
+    if reading.answer and not any(set(edge) <= set(variables) for edge in reading.answer):
+        raise Unreadable("none of its edges joins two of the variables")
+    return reading
+
+
+def names_in(
+    text: str, variables: Sequence[str], subject: str | None, role: Role | None
+) -> Reading[list[str]]:
+    grammar = NameGrammar(masks_for(tuple(variables)), subject, role)
+    reading: Reading[list[str]] = read_reply(text, partial(read_list, grammar), empty=[])
+    if reading.answer and not set(reading.answer) & set(variables):
+        raise Unreadable("it names none of the variables")
+    return Reading(list(dict.fromkeys(reading.answer)), reading.span)
+
+
+def order_in(text: str, variables: Sequence[str]) -> Reading[list[str]]:
+    reading = read_reply(text, partial(read_list, OrderGrammar(masks_for(tuple(variables)))))
+    known = [name for name in reading.answer if name in variables]
+    order = list(dict.fromkeys(known))
+    if len(order) < len(known) and re.search(FORWARD, text[slice(*reading.span)]):
+        raise Unreadable("it lists edges, and no order")
+    if 2 * len(order) <= len(variables):
+        raise Unreadable("it places no more than half of the variables")
+    return Reading(order, reading.span)
+
+
+def choice_in(text: str, options: Mapping[str, str]) -> Reading[str]:
+    return read_reply(text, partial(read_letter, options))

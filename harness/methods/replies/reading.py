@@ -1,0 +1,18 @@
+"""What a reader gives: an answer with its place in the reply, or the reason for a refusal."""
+
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from harness.llm.readings import Span
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Reading(Generic[T]):
+    answer: T
+    span: Span
+
+
+class Unreadable(Exception):
+    """The reply states no answer, or leaves doubt about which is its answer."""
