@@ -9,9 +9,11 @@ from harness.methods.registry import method
 
 
 @method("pc-llm", uses_model=True)
-def pc_llm(problem: Problem, provider: Provider, *, alpha: float = 0.05) -> Graph:
+def pc_llm(
+    problem: Problem, provider: Provider, *, alpha: float = 0.05, depth: int | None = None
+) -> Graph:
     """PC's skeleton, with the model orienting each of its edges."""
-    found = pc_graph(problem, alpha)
+    found = pc_graph(problem, alpha, depth)
     skeleton = Graph(problem.variables, undirected=found.edges + found.undirected).undirected
     answers = ask_pairs(problem, provider, skeleton, forced=True)
     edges = [edge for answer in answers if answer for edge in answer]

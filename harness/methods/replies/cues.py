@@ -55,7 +55,8 @@ REVERSAL = words(_REVERSAL)
 HEDGE = words(_HEDGE)
 OVERSIGHT = words(r"forg[eo]t\w*|missed|overlook\w*|not only")
 CAUTION = words(
-    *(_REJECTION, _NEGATION, _REVISION, _HEDGE, _DRAFT, _REVERSAL),
+    *(_REJECTION, _NEGATION, _REVISION, _HEDGE, _REVERSAL),
+    r"drafts?|at first|initially|originally|considered|tempt\w+",
     r"but|however|(?:al)?though|only|merely|except|(?-i:I)|we|should|\?",
 )
 LAST_WORD = words("final|correct(?:ed)?|revised")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Generic, TypeVar
 
-from harness.methods.replies.cues import CAUTION, THROWN_OUT, Verdict, verdict_of, words
+from harness.methods.replies.cues import CAUTION, DENIAL, THROWN_OUT, Verdict, verdict_of, words
 from harness.methods.replies.masking import MASK, Masks
 
 V = TypeVar("V")
@@ -17,9 +17,10 @@ NOTE = "[\U00100000-\U0010fffd]"
 """Stands for a remark in brackets while the rest is parsed."""
 _FIRST_NOTE = 0x100000
 _BRACKETED = re.compile(r"\s*(?:\(((?:[^()]|\([^()]*\))*)\)|\[([^\[\]]*)\])")
+_COPULA = r"(?:is|are|was|were|should|must)\b"
 _REMARK_OPENS = re.compile(
     r"[:;,]|\s(?:[-–—]+\s|#|//)|—|\s(?=(?:because|since|as|via|through|due to|which|by)\b)"
-    r"|\s(?=(?P<verb>is|are|was|were|should|must)\b)"
+    rf"|\s(?=(?P<verb>{_COPULA}))"
 )
 _MOST_CUTS = 40
 _QUALIFIER = (
@@ -34,7 +35,8 @@ _PROSE = words(
 _NONE = re.compile(
     rf"(?:(?:there (?:is|are) )?(?:none|nothing|no(?= ))|{MASK} (?:(?:has|causes|affects) (?:no"
     r"|none|nothing)|(?:does not|doesn['’]t) (?=.*\bany)|is not (?=.*\bany)))"
-    r"(?: ?\b(?:of|the|these|them|above|other|others|listed|given|any|anything|else|direct|directly"
+    r"(?: ?\b(?:of|the|these|them|above|other|others|listed|given|remaining|mentioned|"
+    r"any|anything|else|direct|directly"
     r"|causal|variables?|edges?|relations?|relationships?|links?|effects?|causes?|caused|affects?"
     rf"|affected|roots?|is|are|by|on|among|between|exist|found|here|in|this|list)\b| {MASK})*",
     re.IGNORECASE,
@@ -105,10 +107,16 @@ class Grammar(ABC, Generic[V]):
         text = _BRACKETED.sub(lift, self.unbracket(re.sub(NOTE, "", sentence))).strip(" ,;")
         for body, rest in self._cuts(text):
             remark = re.sub(NOTE, lambda note: f" ({notes_in(note[0])[0]})", rest)
-            if self._says_none(bare := re.sub(NOTE, "", body).strip()):
-                doubted = _EXCEPTION.search(" ".join([remark, *notes]))
+            bare = re.sub(NOTE, "", body).strip()
+            if self._says_none(bare):
+                if re.match(_COPULA, rest):
+                    return None  # As in "No edges were removed".
+                comment = " ".join([remark, *notes])
+                names = set(self.masks.found(comment)) - {self.subject}
+                doubted = _EXCEPTION.search(comment) or (names and not DENIAL.search(comment))
                 return [Item((), ("?",) * bool(doubted), " " in bare, says_none=True)]
-            if parsed := self.parse(body):
+            is_label = not re.search(MASK, body) and re.search(MASK, rest)
+            if not is_label and (parsed := self.parse(body)):
                 found = [replace(item, remarks=notes_in(source)) for item, source in parsed]
                 if remark and len(found) > 1 and verdict_of(self.reword(remark)) is Verdict.NO:
                     remark = "?"  # It may be about the last item, or about all.

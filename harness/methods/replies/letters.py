@@ -10,7 +10,7 @@ from harness.methods.replies import cues
 from harness.methods.replies.cues import Stance, stance_of, words
 from harness.methods.replies.masking import MASK, masks_for
 from harness.methods.replies.reading import Reading, Unreadable
-from harness.methods.replies.statements import Statement, statements
+from harness.methods.replies.statements import statements
 
 _NOUN = "(?:option|choice|statement|answer|letter)"
 # A capital that a word follows may be the article, or a variable.
@@ -88,13 +88,15 @@ class _Reply:
     def claims(self) -> Iterator[_Claim]:
         stance = Stance.PLAIN
         for at, sentence in enumerate(self.sentences):
-            claim = self._claim(at, sentence, stance)
+            claim = self._claim(at, sentence.text, stance)
             if claim and stance is Stance.REJECTED:
                 yield _Claim(claim.letter, _Force.DISMISSED, at)
             elif claim and stance not in (Stance.DRAFT, Stance.UNSURE):
                 yield claim
             if sentence.text.endswith(":") or (sentence.marker == "#" and not claim):
-                stance = stance_of(sentence.text)
+                declares = self._claim(at, f"{sentence.text} {next(iter(self._options))}", stance)
+                is_lead_in = declares and declares.force is _Force.DECLARED and not claim
+                stance = Stance.FINAL if is_lead_in else stance_of(sentence.text)
             elif not (claim and sentence.listed):
                 stance = Stance.PLAIN
 
@@ -118,7 +120,9 @@ class _Reply:
     def check_the_rest(self, chosen: _Claim, claims: list[_Claim]) -> None:
         """Refuse if a later sentence has second thoughts, or speaks for another option."""
         quoted = [c for c in claims if c.force is not _Force.DECLARED and c.at > chosen.at]
-        surveyed = {c.at for c in quoted} if len({c.letter for c in quoted}) > 1 else set()
+        later = enumerate(self.sentences[chosen.at + 1 :], chosen.at + 1)
+        heads = {at: head["letter"] for at, s in later if (head := _OPENS.match(s.text))}
+        surveyed = set(heads) if len(set(heads.values()) - {None}) > 1 else set()
         rival = {c.at for c in quoted if c.force and c.letter != chosen.letter} - surveyed
         for at in range(0 if chosen.force is _Force.QUOTED else chosen.at, len(self.sentences)):
             text = self.sentences[at].text
@@ -136,8 +140,7 @@ class _Reply:
             if favoured or revises or points_back or at in rival:
                 raise Unreadable("it wavers between options")
 
-    def _claim(self, at: int, sentence: Statement, stance: Stance) -> _Claim | None:
-        text = sentence.text
+    def _claim(self, at: int, text: str, stance: Stance) -> _Claim | None:
         for match in reversed(list(_DECLARES.finditer(text))):
             before = text[: match.start("rest")]
             clause = re.split(r"[,;] ", text[: match.start() + 1])[-1] + before[match.start() + 1 :]
@@ -159,7 +162,9 @@ class _Reply:
         if re.match(r" (?!because|since|as\b|[-–—(])", rest) or (match["only"] and _limits(rest)):
             return None  # The option is only what the sentence is about.
         announced = stance in (Stance.FINAL, Stance.CONCLUDING)
-        bare = not rest and not match["said"] and not match["only"] and not sentence.listed
+        bare = (
+            not rest and not match["said"] and not match["only"] and not self.sentences[at].listed
+        )
         return self._judged(match, _Force.DECLARED if bare or announced else _Force.QUOTED, at)
 
     def _judged(self, match: re.Match[str], force: _Force, at: int) -> _Claim | None:
