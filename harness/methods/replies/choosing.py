@@ -15,7 +15,8 @@ from harness.methods.replies.statements import statements
 _CLAUSE_END = re.compile(r";|,? \b(?:but|while|whereas|however|and (?=I |\w+ed\b))", re.IGNORECASE)
 _POINTS_BACK = words(
     r"^(?:\w+, )?(?:this|that|these|those|it)(?: \w+)?(?: is| are| was| were|['’]s)",
-    r"the (?:last|first|second|third|fourth|fifth|latter|former|final)(?! (?:graph|list|ans))|above",
+    r"the (?:last|first|second|third|fourth|fifth|latter|former|final)(?! (?:graph|list|ans))",
+    "above",
     r"(?:edge|item|number|line|relation|no\.) ?#?\d+|#\d+|^(?:ignore|disregard|remove|drop)",
 )
 _ADDED = words("^added|^new")

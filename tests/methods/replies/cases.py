@@ -49,13 +49,15 @@ EDGES_READ = [
     "Age -> Weight, Diet -> Weight; Weight -> Blood Pressure",
     "Age, Diet -> Weight\nBlood Pressure <- Weight",
     "Age causes Weight. Diet directly affects Weight. Blood Pressure is caused by Weight.",
-    "Cause: Age, Effect: Weight\nCause: Diet, Effect: Weight\nCause: Weight, Effect: Blood Pressure",
+    "Cause: Age, Effect: Weight\nCause: Diet, Effect: Weight\n"
+    "Cause: Weight, Effect: Blood Pressure",
     "edges = [\n  ('Age', 'Weight'),\n  ('Diet', 'Weight'),\n  ('Weight', 'Blood Pressure')\n]",
     "(Age, Weight), (Diet, Weight), (Weight, Blood Pressure)",
     "$\\text{Age} \\to \\text{Weight}$\n$Diet \\rightarrow Weight \\rightarrow Blood\\_Pressure$",
     "cause,effect\nAge,Weight\nDiet,Weight\nWeight,Blood Pressure",
     "| # | Effect | Cause |\n|-|-|-|\n| 1 | Weight | Age, Diet |\n| 2 | Blood Pressure | Weight |",
-    "| Variable | Parents |\n|-|-|\n| Age | - |\n| Weight | Age, Diet |\n| Blood Pressure | Weight |",
+    "| Variable | Parents |\n|-|-|\n| Age | - |\n"
+    "| Weight | Age, Diet |\n| Blood Pressure | Weight |",
     "| Cause | Effect | Keep? |\n|-|-|-|\n| Age | Weight | yes |\n| Sleep | Age | no |\n"
     "| Diet | Weight | yes |\n| Weight | Blood Pressure | yes |",
     'digraph G {\n  b [label="Blood Pressure"];\n  Age -> Weight; Diet -> Weight;\n'
@@ -124,7 +126,8 @@ NAMES_READ = [
     "Weight, Diet (no), Blood Pressure",
     "Current answer: Diet\nImproved answer: Weight, Blood Pressure",
     "First guess: Diet, Sleep\n\nHmm, no.\n\nFinal answer: Weight, Blood Pressure",
-    "| Variable | Direct effect? |\n|-|-|\n| Diet | No |\n| Weight | Yes |\n| Blood Pressure | Yes |",
+    "| Variable | Direct effect? |\n|-|-|\n| Diet | No |\n"
+    "| Weight | Yes |\n| Blood Pressure | Yes |",
 ]
 NO_NAMES = [
     "none",
