@@ -1,73 +1,64 @@
 """`harness discover`."""
 
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated
 
 from harness.cli import options as o
-from harness.cli.output import JsonFlag, note_all, plain, print_json, spare, split_names
-from harness.cli.own_model import own_model
+from harness.cli.knowledge_flags import KnowledgeFlags
+from harness.cli.model_flags import ModelFlags
+from harness.cli.output import JsonFlag, note_all, plain, print_json, spare
+from harness.cli.own_model import model_for_table
+from harness.cli.progress import show_activity
+from harness.cli.table_flags import TableFlags
+
+
+@dataclass(frozen=True)
+class DiscoveryFlags:
+    """Each field is the keyword of `discover` that has its name."""
+
+    variables: o.Variables = None
+    domain: o.Domain = ""
+    protected: Annotated[str | None, o.text("S", "The protected attribute, if needed.")] = None
+    outcome: Annotated[str | None, o.text("Y", "The outcome, if needed.")] = None
+    engine: o.Engine = "fast"
+    seed: o.Seed = 0
+    time_limit: o.TimeLimit = None
 
 
 def discover(
     data: o.Data,
-    method: Annotated[str, o.text("NAME", "A method's name or file; see `harness list`.")],
-    variables: o.Variables = None,
-    domain: o.Domain = "",
-    protected: Annotated[str | None, o.text("S", "The protected attribute, if needed.")] = None,
-    outcome: Annotated[str | None, o.text("Y", "The outcome, if needed.")] = None,
-    categorical: o.Categorical = None,
-    ignore: o.Ignore = None,
-    model: o.Model = None,
-    base_url: o.BaseUrl = None,
-    api_key_env: o.ApiKeyEnv = None,
+    method: Annotated[str, o.text("NAME", "A method's name, file or folder; see `harness list`.")],
+    search: DiscoveryFlags,
+    knowledge: KnowledgeFlags,
+    table: TableFlags,
+    model: ModelFlags,
     cassettes: o.Cassettes = None,
     offline: o.Offline = False,
-    concurrency: o.Concurrency = 4,
-    max_cost: o.MaxCost = None,
-    max_calls: o.MaxCalls = None,
-    prices: o.Prices = None,
-    temperature: o.Temperature = None,
-    max_tokens: o.MaxTokens = None,
-    token_field: o.TokenField = None,
-    engine: o.Engine = "fast",
-    seed: o.Seed = 0,
     out: Annotated[
         Path | None, o.text("FILE", "A .csv, .dot, .graphml, .dagitty or .json.")
     ] = None,
+    force: o.Force = False,
     json: JsonFlag = False,
 ) -> None:
     """Find a causal graph in your own table."""
     from harness import runs
+    from harness.data import GRAPH_FILE
     from harness.data.graph_files.formats import graph_json, graph_writer, write_graph
+    from harness.methods.calling.describing import describe_method
+    from harness.storage.outputs import check_output
 
-    if out:
-        graph_writer(out)  # A wrong ending is refused before any money is spent.
-        spare(out, data, variables)
-    with own_model(
-        *(method, model, data, cassettes, seed, offline),
-        base_url=base_url,
-        api_key_env=api_key_env,
-        concurrency=concurrency,
-        max_cost=max_cost,
-        max_calls=max_calls,
-        prices=prices,
-        temperature=temperature,
-        max_tokens=max_tokens,
-        token_field=token_field,
-    ) as provider:
-        graph = runs.discover(
-            data,
-            method,
-            variables=variables,
-            domain=domain,
-            protected=protected,
-            outcome=outcome,
-            categorical=split_names(categorical),
-            ignore=split_names(ignore),
-            provider=provider,
-            engine=engine,  # type: ignore[arg-type]
-            seed=seed,
-        )
+    with show_activity(f"Running {method}"):
+        found = describe_method(method, search.time_limit)
+        if out:  # What cannot be written is refused before any money is spent.
+            graph_writer(out)
+            spare(out, data, search.variables, found.source, *found.helper_files.values())
+            check_output(out, GRAPH_FILE, force=force)
+        with model_for_table(
+            found, model, data, cassettes=cassettes, seed=search.seed, offline=offline
+        ) as provider:
+            settings = asdict(search) | asdict(knowledge) | table.keywords()
+            graph = runs.discover(data, found, provider=provider, **settings)
     if out:
         write_graph(graph, out)
     note_all([f"Warning: {warning}" for warning in graph.warnings])

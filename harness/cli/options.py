@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from harness.cli.output import split_names
+from harness.cli.output import JsonFlag, split_names
 from harness.errors import InputError
 
 if TYPE_CHECKING:
@@ -15,27 +17,19 @@ if TYPE_CHECKING:
     from harness.runs import Selection
 
 OUT = Path("harness-results")
+_SIZE = re.compile(r"[1-9](?:_?[0-9])*")
 
 
 def text(metavar: str, help: str) -> Any:
     return Option(metavar=metavar, help=help, show_default=False)
 
 
-Suite = Annotated[str, Option(metavar="NAME", help="Suites, with commas, or `all`.")]
-Benchmarks = Annotated[str | None, text("A,B", "Names or folders, in place of the suite's.")]
-Methods = Annotated[str | None, text("X,Y", "Names or files, in place of the suite's.")]
-Repeats = Annotated[int | None, text("N", "Repeats of each cell.")]
-Rows = Annotated[int | None, Option("--n", metavar="ROWS", help="Rows in each sample.")]
-Variants = Annotated[str | None, text("A,B", "raw, standardised or anonymous.")]
-
 Model = Annotated[str | None, text("NAME", "The language model.")]
 Cassettes = Annotated[Path | None, text("DIR", "The folder of cassettes; ./cassettes by default.")]
-Out = Annotated[Path, Option(metavar="DIR", help="Where records and tables go.")]
+Force = Annotated[bool, Option("--force", help="Replace a file that is not such an output.")]
 Engine = Annotated[str, Option(metavar="fast|library", help="Our searches, or the libraries'.")]
 Jobs = Annotated[int | None, text("N", "Cells computed at once; the cores, up to 4, by default.")]
-TimeLimit = Annotated[float | None, text("SECONDS", "What a method may compute on one cell.")]
-Fresh = Annotated[bool, Option("--fresh", help="Compute finished cells again.")]
-Scheduler = Annotated[str | None, text("ADDRESS", "Compute cells on this Dask cluster.")]
+TimeLimit = Annotated[float | None, text("SECONDS", "What a method may compute on one problem.")]
 
 BaseUrl = Annotated[str | None, text("URL", "An OpenAI-compatible server; OpenAI's by default.")]
 ApiKeyEnv = Annotated[str | None, text("NAME", "The variable that holds this server's key.")]
@@ -47,7 +41,8 @@ Temperature = Annotated[str | None, text("T|none", "Replaces 0.7; `none` sends n
 MaxTokens = Annotated[int | None, text("N", "Replaces the limit of 2,048 tokens a reply.")]
 TokenField = Annotated[str | None, text("FIELD", "max_tokens or max_completion_tokens.")]
 
-Data = Annotated[Path, Argument(help="A table: CSV, TSV, Excel or Parquet.", show_default=False)]
+_TABLE = "A CSV, Excel, OpenDocument, Parquet or Stata file, or - for standard input."
+Data = Annotated[Path, Argument(help=_TABLE, show_default=False)]
 Variables = Annotated[Path | None, text("FILE", "A CSV of name,description for the model.")]
 Domain = Annotated[str, text("TEXT", "A sentence on the data's origin, for the model.")]
 Categorical = Annotated[str | None, text("A,B", "Columns whose numbers are categories.")]
@@ -56,20 +51,63 @@ Seed = Annotated[int, Option(metavar="N", help="Another seed draws other samples
 Offline = Annotated[bool, Option("--offline", help="Use stored replies only; send nothing.")]
 
 
-def selection(
-    suite: str,
-    benchmarks: str | None,
-    methods: str | None,
-    repeats: int | None,
-    n: int | None,
-    variants: str | None,
-) -> Selection:
-    from harness.runs import Selection
-
-    suites = split_names(suite) or [suite]
-    return Selection(
-        suites, split_names(benchmarks), split_names(methods), repeats, n, split_names(variants)
+@dataclass(frozen=True)
+class SelectionFlags:
+    suite: Annotated[str, Option(metavar="NAME", help="Suites, with commas, or `all`.")] = "paper"
+    benchmarks: Annotated[str | None, text("A,B", "Names or paths, in place of the suite's.")] = (
+        None
     )
+    methods: Annotated[str | None, text("X,Y", "Likewise; `got-cd[k=1,5]` is a grid.")] = None
+    repeats: Annotated[int | None, text("N", "Repeats of each cell.")] = None
+    n: Annotated[str | None, Option("--n", metavar="N,M", help="Rows in each sample.")] = None
+    variants: Annotated[str | None, text("A,B", "raw, standardised or anonymous.")] = None
+
+    def selection(self) -> Selection:
+        from harness.runs import Selection
+
+        pieces = listed(self.n)
+        # A piece such as the 000 of 1,000 shows that the commas were meant otherwise.
+        if self.n is not None and not (pieces and all(map(_SIZE.fullmatch, pieces))):
+            raise InputError(
+                f"--n cannot be {self.n}; give whole numbers from 1, such as 1000 or 100,500,2000."
+            )
+        return Selection(
+            listed(self.suite) or [self.suite],
+            listed(self.benchmarks),
+            listed(self.methods),
+            self.repeats,
+            [int(each) for each in pieces] or None,
+            listed(self.variants),
+        )
+
+
+@dataclass(frozen=True)
+class ExecutionFlags:
+    engine: Engine = "fast"
+    jobs: Jobs = None
+    time_limit: TimeLimit = None
+    fresh: Annotated[bool, Option("--fresh", help="Compute finished cells again.")] = False
+    scheduler: Annotated[str | None, text("ADDRESS", "Compute cells on this Dask cluster.")] = None
+
+    def keywords(self) -> dict[str, object]:
+        """These flags as the keywords of `run`."""
+        settings = asdict(self)
+        settings["resume"] = not settings.pop("fresh")
+        return settings
+
+
+@dataclass(frozen=True)
+class OutputFlags:
+    out: Annotated[Path, Option(metavar="DIR", help="Where records and tables go.")] = OUT
+    force: Force = False
+    json: JsonFlag = False
+
+
+def listed(flag: str | None) -> list[str]:
+    """The names or paths in a flag's value. One that holds a comma is given in quotes."""
+    from harness.data.names import unquoted
+
+    return [unquoted(name) for name in split_names(flag)]
 
 
 def live_settings(temperature: str | None = None, **others: Any) -> LiveSettings:

@@ -25,15 +25,10 @@ def note(message: str) -> None:
 
 
 def split_names(text: str | None) -> list[str]:
-    """Split `a,b[x=1,y=2]` at the commas outside brackets."""
-    names, depth = [""], 0
-    for character in text or "":
-        depth += (character == "[") - (character == "]")
-        if character == "," and depth <= 0:
-            names.append("")
-        else:
-            names[-1] += character
-    return [name.strip() for name in names if name.strip()]
+    """Split `a,b[x=1,y=2]` at the commas outside brackets and quotes."""
+    from harness.data.names import split_list
+
+    return split_list(text)
 
 
 def note_all(messages: Sequence[str]) -> None:

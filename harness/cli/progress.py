@@ -57,10 +57,10 @@ def show_activity(doing: str) -> Iterator[Activity]:
 
 
 @contextmanager
-def show_progress() -> Iterator[Callable[[Run], None]]:
-    """A `progress` callback for a sweep. Nothing is shown until the sweep first reports."""
+def show_progress(before: str | None = None) -> Iterator[Callable[[Run], None]]:
+    """A `progress` callback for a sweep. `before` is shown until the sweep first reports."""
     with ExitStack() as stack:
-        say: Activity | None = None
+        say = stack.enter_context(show_activity(before)) if before else None
 
         def update(run: Run) -> None:
             nonlocal say
@@ -88,9 +88,7 @@ def _draw_bar(activity: Activity, ended: threading.Event) -> None:
 
     columns = BarColumn(), TextColumn("{task.description}", markup=False)
     console = Console(stderr=True)
-    with Progress(
-        *columns, console=console, transient=True, redirect_stdout=False, redirect_stderr=False
-    ) as bar:
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(str(activity), total=None)
         while not ended.wait(0.2):
             total = None if activity.share is None else 1

@@ -5,7 +5,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from harness.cli import options as o
-from harness.cli.output import JsonFlag, note, note_all, plain, print_json, split_names
+from harness.cli.output import JsonFlag, note, note_all, plain, print_json
+from harness.cli.progress import show_activity
 
 
 def show(
@@ -13,19 +14,28 @@ def show(
     method: Annotated[str, Argument(help="A method's name or file.")],
     model: o.Model = None,
     variant: Annotated[str, Option(metavar="NAME", help="raw, standardised or anonymous.")] = "raw",
-    n: o.Rows = None,
+    n: Annotated[int | None, Option("--n", metavar="ROWS", help="Rows in the sample.")] = None,
     repeat: Annotated[int, Option(metavar="N", help="Numbered from 0.")] = 0,
     cassettes: o.Cassettes = None,
     trace: Annotated[bool, Option("--trace", help="Leave out the conversation.")] = False,
+    time_limit: o.TimeLimit = None,
     json: JsonFlag = False,
 ) -> None:
     """Print one cell's conversation with the model, and its trace."""
     from harness.report.traces import conversation_lines, trace_lines
     from harness.runs import conversation
 
-    record, calls = conversation(
-        benchmark, method, model=model, variant=variant, n=n, repeat=repeat, cassettes=cassettes
-    )
+    with show_activity(f"Running {method}"):
+        record, calls = conversation(
+            benchmark,
+            method,
+            model=model,
+            variant=variant,
+            n=n,
+            repeat=repeat,
+            cassettes=cassettes,
+            time_limit=time_limit,
+        )
     if json:
         said = [
             c.identity.settings | {"prompt": c.identity.prompt, "reply": c.reply().text}
@@ -36,7 +46,8 @@ def show(
     lines += ["=== Trace", *trace_lines(record["trace"])] if record["trace"] else []
     edges = [*map(" -> ".join, record["edges"]), *map(" -- ".join, record["undirected"])]
     lines += [f"=== Result: {record['status']}, F1 {record['metrics']['f1']:.3f}", *edges]
-    return print(plain("\n".join([*lines, *filter(None, [record["error"]])])))
+    warnings = [f"Warning: {each}" for each in (*record["warnings"], *record["reader_warnings"])]
+    return print(plain("\n".join([*lines, *filter(None, [record["error"]]), *warnings])))
 
 
 def prune(
@@ -46,19 +57,22 @@ def prune(
     methods: Annotated[str | None, o.text("X,Y", "Files of your own methods.")] = None,
     refusals: Annotated[bool, Option("--refusals", help="Add refused prompts.")] = False,
     delete: Annotated[bool, Option("--delete", help="Remove what is listed.")] = False,
+    time_limit: o.TimeLimit = None,
     json: JsonFlag = False,
 ) -> None:
     """List the stored replies that no cell asks for any more, and delete them if told to."""
     from harness import runs
 
-    unused = runs.prune(
-        model=model,
-        cassettes=cassettes,
-        benchmarks=split_names(benchmarks),
-        methods=split_names(methods),
-        refusals=refusals,
-        delete=delete,
-    )
+    with show_activity("Replaying each cassette's cell"):
+        unused = runs.prune(
+            model=model,
+            cassettes=cassettes,
+            benchmarks=o.listed(benchmarks),
+            methods=o.listed(methods),
+            refusals=refusals,
+            delete=delete,
+            time_limit=time_limit,
+        )
     found = [
         {"cassette": str(path), "key": each.identity.key, "prompt_ends": each.identity.prompt[-80:]}
         for path, interactions in unused.interactions.items()

@@ -59,4 +59,4 @@ def _fix(error: BaseException, path: Path) -> str:
         return "mend the file"
     if (requirements := path.with_name(REQUIREMENTS_FILE)).is_file():
         return f"run `pip install -r {requirements}`"
-    return f"install that package, and name it in {requirements}"
+    return f"install that package, and list it in a {REQUIREMENTS_FILE} beside a submitted method"

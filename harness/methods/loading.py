@@ -25,6 +25,8 @@ from harness.storage.locations import shipped
 
 ENTRY_POINT_GROUP = "harness.methods"
 _BUILT_IN_PACKAGES = ("builtin", "got", "guided")
+CEILING_NAME = "true-cpdag"
+"""A row that suites read off the reference. No method may take its name."""
 METHOD_NAME = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+)*")
 
 MethodSpec: TypeAlias = str | PathLike[str] | Method | Callable[..., Graph]
@@ -173,6 +175,6 @@ def _only_method(declared: list[Method], label: str) -> Method:
     name = declared[0].name
     if not METHOD_NAME.fullmatch(name):
         raise BrokenMethod(f"{label} names its method {name!r}; use a-z, digits and hyphens.")
-    if name in _built_in():
+    if name in (*_built_in(), CEILING_NAME):
         raise BrokenMethod(f"{label} takes the name of the built-in method {name}; choose another.")
     return declared[0]

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from itertools import product
 from typing import Any
 
 from harness.errors import InputError, unknown_name
@@ -20,6 +21,22 @@ def split_spec(spec: str) -> tuple[str, str]:
     return (match[1].strip(), match[2]) if match else (spec.strip(), "")
 
 
+def expand_grid(spec: str) -> list[str]:
+    """One spec for each combination, where a parameter has several values.
+
+    >>> expand_grid("got-cd[k=1,5,improve=false]")
+    ['got-cd[k=1,improve=false]', 'got-cd[k=5,improve=false]']
+    """
+    name, text = split_spec(spec)
+    choices: list[list[str]] = []
+    for piece in filter(None, map(str.strip, text.split(","))):
+        if choices and "=" not in piece:
+            choices[-1].append(f"{choices[-1][0].partition('=')[0]}={piece}")
+        else:
+            choices.append([piece])
+    return [f"{name}[{','.join(chosen)}]" for chosen in product(*choices)] if choices else [spec]
+
+
 def read_parameters(text: str, function: Callable[..., Any], name: str) -> dict[str, Any]:
     """The settings in `text` that differ from the function's defaults, in its own order."""
     defaults = {
@@ -30,6 +47,11 @@ def read_parameters(text: str, function: Callable[..., Any], name: str) -> dict[
     given = {}
     for setting in filter(str.strip, text.split(",")):
         key, equals, value = (part.strip() for part in setting.partition("="))
+        if given and not equals and key not in defaults:
+            raise InputError(
+                f"{name}[{text}] is a grid, which only a suite can run; give each parameter one "
+                "value."
+            )
         if key not in defaults:
             raise unknown_name(f"{name} parameter", key, defaults)
         if not equals or not value:

@@ -3,7 +3,9 @@
 from harness.records.cells import SHIPPED_MODEL, Cell, is_simulated
 from harness.records.store import Results, find_submissions, load_results
 from harness.runs.discovery import discover, open_model
-from harness.runs.execute.sweep import Run, run
+from harness.runs.execute.rescoring import rescore
+from harness.runs.execute.run_state import Run
+from harness.runs.execute.sweep import run
 from harness.runs.plan.listing import catalogue
 from harness.runs.plan.selection import Selection
 from harness.runs.plan.suites import SUITES
@@ -29,6 +31,7 @@ __all__ = [
     "new_method",
     "open_model",
     "prune",
+    "rescore",
     "run",
     "submit",
     "verify",

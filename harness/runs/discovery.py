@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from harness.data import clean_table, match_name
-from harness.data.inputs import as_descriptions, as_frame, as_names, column_names
+from harness.data import clean_table, load_table, match_name
+from harness.data.inputs import as_descriptions, as_names, column_names
+from harness.data.knowledge_text import EdgesText, TiersText, read_knowledge
 from harness.data.problem import Engine
 from harness.errors import InputError
 from harness.graph import Graph
 from harness.llm import LiveSettings, Provider
-from harness.methods import Method, load_method
+from harness.methods.calling.describing import describe_method
 from harness.methods.calling.own_table import call_method
+from harness.methods.loading import MethodSpec
 from harness.runs.replies.sources import open_store
 
 if TYPE_CHECKING:
@@ -23,7 +27,7 @@ if TYPE_CHECKING:
 
 def discover(
     data: pd.DataFrame | str | Path,
-    method: str | Path | Method,
+    method: MethodSpec,
     *,
     variables: Mapping[str, str] | str | Path | None = None,
     domain: str = "",
@@ -34,16 +38,43 @@ def discover(
     provider: Provider | None = None,
     engine: Engine = "fast",
     seed: int = 0,
+    tiers: TiersText = None,
+    forbid: EdgesText = None,
+    require: EdgesText = None,
+    time_limit: float | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    columns: Sequence[str] | None = None,
+    decimal: str | None = None,
 ) -> Graph:
     """A causal graph over the columns of a DataFrame or a file.
 
-    A method that asks a model needs a `provider`, which `open_model` gives, and is helped by
-    `variables`, which describes the columns.
+    Args:
+        data: The table. `sheet`, `encoding`, `columns` and `decimal` say how to read a file.
+        method: A name, a file, a folder, or a function that is marked with `@method`.
+        variables: A description of each column, which with `domain` helps a language model.
+        protected: With `outcome`, the two columns that a fairness method looks at.
+        categorical: Columns whose numbers are categories.
+        ignore: Columns to leave out.
+        provider: The language model, if the method asks one. `open_model` gives it.
+        engine: `fast` for our searches, or `library`.
+        seed: Another seed draws other samples.
+        tiers: Columns in causal order, as `"a,b < c < y"` or a list of lists.
+        forbid: Edges that cannot exist, as `"a->b, *->sex"` or a list of pairs.
+        require: Edges that must exist. A method that cannot search with these three has its
+            graph edited afterwards, and a warning says so.
+        time_limit: Seconds. By default 600 for a method from a file, and none for the others.
+
+    Example:
+        >>> discover("loans.csv", "boss", tiers="sex,age < * < approved").edges  # doctest: +SKIP
     """
-    found, frame = load_method(method), as_frame(data)
-    names, roles = column_names(frame), [name for name in (protected, outcome) if name]
+    found = describe_method(method, time_limit)
+    loaded = load_table(data, sheet=sheet, encoding=encoding, columns=columns, decimal=decimal)
+    names = column_names(loaded.frame)
+    knowledge = read_knowledge(names, tiers=tiers, forbid=forbid, require=require)
+    needed = [*filter(None, (protected, outcome)), *chain(*knowledge.required)]
     table = clean_table(
-        frame, keep=roles, categorical=as_names(categorical), ignore=as_names(ignore)
+        loaded, keep=needed, categorical=as_names(categorical), ignore=as_names(ignore)
     )
     problem = table.problem(
         descriptions=as_descriptions(variables, names),
@@ -53,7 +84,9 @@ def discover(
         seed=seed,
         engine=engine,
     )
-    return call_method(found, problem, provider).with_warnings(*table.warnings)
+    problem = replace(problem, knowledge=knowledge.among(problem.variables))
+    graph = call_method(found, problem, provider, time_limit=time_limit)
+    return graph.with_warnings(*table.warnings)
 
 
 @contextmanager
@@ -69,6 +102,9 @@ def open_model(
     """A provider for one run on your own data. `table` and `cell` name its cassette.
 
     With `live`, replies that are not stored are bought and stored; without, nothing is sent.
+
+    >>> with open_model("gpt-4o-mini", LiveSettings(max_cost=0.05)) as provider:  # doctest: +SKIP
+    ...     graph = discover("loans.csv", "got-cd-guided", provider=provider)
     """
     store = open_store(model, cassettes, live)
     if store is None:

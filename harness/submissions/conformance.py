@@ -4,21 +4,27 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.data import Benchmark, Problem, load_benchmark
 from harness.errors import CellFailed
 from harness.graph import Graph
-from harness.methods import Method, load_method
-from harness.methods.calling.attempt import failure
+from harness.methods import Method
+from harness.methods.calling.attempt import Answer, failure
+from harness.methods.calling.describing import describe_method
 from harness.methods.calling.pool import Pool
 from harness.methods.calling.relay import ModelEdition
+from harness.methods.calling.solving import PackedMethod
+from harness.methods.calling.worker import TIME_LIMIT
+from harness.methods.loading import MethodSpec
 from harness.metrics.structure import f1
-from harness.runs.plan.suites import PAPER_BENCHMARKS, SUITES
-from harness.runs.replies.expert import SimulatedExpert
+from harness.records.paper_names import PAPER_BENCHMARKS
+from harness.runs.replies.rehearsal import unread_replies
+from harness.runs.replies.stand_in import StandIn
 from harness.storage.locations import shipped
-from harness.submissions.probe import Observed, observe
+from harness.submissions.probe import Observed, Surroundings, observe
+from harness.submissions.undefined_names import undefined_names
 
 CHECKS = {
     "graph": "Returns a graph on the problem's variables",
@@ -40,26 +46,57 @@ class Check:
     description: str
     passed: bool
     faults: list[str]
+    warnings: list[str] = field(default_factory=list)
+    """What the check could not test."""
 
 
-def check(method: str | Path | Method, time_limit: float | None = None) -> list[Check]:
-    """Probe a method on the five benchmarks. A simulated expert answers its calls, for nothing."""
-    found = load_method(method)
+def check(method: MethodSpec, time_limit: float | None = None) -> list[Check]:
+    """Probe a method on the five benchmarks. A simulated expert answers its calls, for nothing.
+
+    `method` is a name, a file, a folder or a declared function. `time_limit` is the seconds that
+    it may take on one problem.
+
+    >>> [each.name for each in check("empty") if not each.passed]
+    []
+    """
+    found = describe_method(method, time_limit)
+    first, *others = probe_method(found, time_limit)
+    faults = [*first.faults, *undefined_names(found)]
+    return [replace(first, passed=not faults, faults=faults), *others]
+
+
+def probe_method(
+    method: Method, time_limit: float | None = None, working_folder: Path = Path()
+) -> list[Check]:
+    """The checks that run the method, and do not read its code."""
+    folders = (shipped("references"), shipped("results"), Path("references"), Path("results"))
+    secrets = [folder.resolve() for folder in (*folders, method.source.parent / "benchmarks")]
+    surroundings = Surroundings(working_folder.resolve(), secrets)
     with Pool(1) as pool:
-        probes = _Probes(found, pool, time_limit or SUITES["leaderboard"].time_limit)
+        probes = _Probes(method, pool, time_limit or TIME_LIMIT, surroundings)
         for name in PAPER_BENCHMARKS:
             probes.run(load_benchmark(name))
             if probes.faults["graph"]:
                 break
     probes.pool_the_luck()
     faults = {name: list(dict.fromkeys(each)) for name, each in probes.faults.items()}
-    return [Check(name, text, not faults[name], faults[name]) for name, text in CHECKS.items()]
+    checks = [Check(name, text, not faults[name], faults[name]) for name, text in CHECKS.items()]
+    if not faults["graph"] and (unread := unread_replies(probes.answers)):
+        checks[0].warnings.append(
+            f"It {unread}, so the code that uses a reply is largely untested. Try it on one "
+            "benchmark first, with `harness record --benchmarks asia`."
+        )
+    return checks
 
 
 class _Probes:
-    def __init__(self, method: Method, pool: Pool, time_limit: float) -> None:
+    def __init__(
+        self, method: Method, pool: Pool, time_limit: float, surroundings: Surroundings
+    ) -> None:
         self.faults: dict[str, list[str]] = {name: [] for name in CHECKS}
-        self._method, self._pool, self._time_limit = method, pool, time_limit
+        self.answers: list[Answer] = []
+        self._method, self._pool, self._time_limit = PackedMethod.of(method), pool, time_limit
+        self._uses_model, self._surroundings = method.uses_model, surroundings
         # Seeded by the file, so that the probes are repeatable and yet cannot be prepared for.
         self._random = random.Random(method.source_sha256)
         self._hits, self._expected_hits = 0, 0.0
@@ -127,18 +164,17 @@ class _Probes:
             )
 
     def _solve(self, name: str, problem: Problem, truth: Graph) -> Graph:
-        method, expert = self._method, SimulatedExpert(truth)
-        model = ModelEdition.of(expert) if method.uses_model else None
-        folders = (shipped("references"), shipped("results"), Path("references"), Path("results"))
-        secrets = [folder.resolve() for folder in (*folders, method.source.parent / "benchmarks")]
+        method, expert = self._method, StandIn(truth)
+        model = ModelEdition.of(expert) if self._uses_model else None
         try:
             seen = self._pool.call(
-                *(method.spec, observe, method.spec, problem, model, secrets),
+                *(method.spec, observe, method, problem, model, self._surroundings),
                 time_limit=self._time_limit,
                 relay=expert.complete_all,
             )
         except CellFailed as error:
             seen = Observed(failure(problem, str(error)))
+        self.answers.append(seen.answer)
         found = {
             "graph": seen.answer.error and f"On {name}: {seen.answer.error}",
             "input": seen.changed_input and "It changes its problem; work on problem.data.copy().",

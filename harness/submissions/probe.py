@@ -12,10 +12,9 @@ from typing import Any
 
 from harness.data.problem import Problem
 from harness.errors import HarnessError
-from harness.methods import load_method
 from harness.methods.calling.attempt import Answer, attempt, failure
 from harness.methods.calling.relay import ModelEdition, Relay
-from harness.methods.calling.solving import reseed
+from harness.methods.calling.solving import PackedMethod, reseed
 from harness.methods.calling.worker_main import ask_parent
 
 _NETWORK_EVENTS = ("socket.connect", "socket.getaddrinfo", "socket.gethostbyname", "socket.sendto")
@@ -29,19 +28,27 @@ class Observed:
     secrets_read: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class Surroundings:
+    working_folder: Path
+    secrets: Sequence[Path]
+    """The folders that hold answers."""
+
+
 _watching: list[tuple[Observed, Sequence[Path]]] = []
 
 
 def observe(
-    spec: str, problem: Problem, model: ModelEdition | None, secrets: Sequence[Path]
+    packed: PackedMethod, problem: Problem, model: ModelEdition | None, around: Surroundings
 ) -> Observed:
-    """`secrets` are the folders that hold answers. The network is refused, not only noted."""
+    """The network is refused, not only noted."""
     _start_watching()
     reseed(problem)
+    os.chdir(around.working_folder)
     seen = Observed()
-    _watching[:] = [(seen, secrets)]
+    _watching[:] = [(seen, around.secrets)]
     try:
-        method = load_method(spec)
+        method = packed.unpack()
 
         def watched(given: Problem, provider: Any, **parameters: Any) -> Any:
             try:

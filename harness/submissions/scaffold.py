@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from harness.errors import InputError
-from harness.methods.loading import METHOD_NAME, built_in_names
+from harness.methods.loading import CEILING_NAME, METHOD_NAME, built_in_names
 from harness.storage.atomic import write_atomic
 
 SUBMISSIONS = Path("submissions")
@@ -43,7 +43,7 @@ def new_method(name: str, *, llm: bool = False) -> Path:
     """Write a working method to `submissions/NAME/method.py`, and return that path."""
     if not METHOD_NAME.fullmatch(name):
         raise InputError(f"{name!r} cannot name a method; use a-z, digits and hyphens.")
-    if name in built_in_names():
+    if name in (*built_in_names(), CEILING_NAME):
         raise InputError(f"{name} is a built-in method; choose another name.")
     path = SUBMISSIONS / name / "method.py"
     if path.exists():

@@ -1,28 +1,33 @@
-"""Enter a method: its file, metadata, cassettes and records, in one folder."""
+"""Enter a method: its files, metadata, cassettes and records, in one folder."""
 
 from __future__ import annotations
 
 import json
 import shutil
-from collections.abc import Callable
-from dataclasses import dataclass
+import tempfile
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from harness import __version__
 from harness.errors import CheckFailed, InputError
 from harness.llm import LiveSettings
-from harness.methods import Method, load_method
+from harness.methods import Method
+from harness.methods.calling.describing import describe_method
+from harness.methods.loading import MethodSpec
+from harness.methods.source_files import MAIN_FILE, file_sha256
 from harness.records.cells import is_simulated
-from harness.records.schema import FORMAT
+from harness.records.schema import FORMAT, SubmissionInfo
 from harness.records.store import SUBMISSION_FILE, read_submission, write_results
-from harness.runs.execute.sweep import Run, run
+from harness.runs.execute.sweep import Progress, Run, run
 from harness.runs.plan.selection import Selection
 from harness.runs.replies.sources import CASSETTES
 from harness.storage.atomic import write_atomic
 from harness.storage.locations import shipped
-from harness.submissions.conformance import check
+from harness.submissions.conformance import probe_method
+from harness.submissions.requirements import read_requirements, require_installed
 from harness.submissions.scaffold import SUBMISSIONS
+from harness.submissions.undefined_names import undefined_names
 
 
 @dataclass(frozen=True)
@@ -31,74 +36,120 @@ class Submitted:
     run: Run
     dropped_models: list[str]
     """Those of an earlier submission whose cassettes no longer fit the method. They are kept."""
+    warnings: list[str] = field(default_factory=list)
+    """What the checks could not test."""
 
 
 def submit(
-    method: str | Path | Method,
+    method: MethodSpec,
     *,
     model: str | None = None,
     live: LiveSettings | None = None,
     author: str | None = None,
     url: str | None = None,
     jobs: int | None = None,
-    progress: Callable[[Run], None] | None = None,
+    progress: Progress | None = None,
+    time_limit: float | None = None,
 ) -> Submitted:
-    """Check a method, run the leaderboard suite, and write `submissions/NAME/`."""
-    found = load_method(method)
-    if found.origin == "built-in" or found.parameters:
+    """Check a method, run the leaderboard suite, and write `submissions/NAME/`.
+
+    Args:
+        method: A submission's name, or a method's file or folder.
+        model: The language model, if the method asks one. `live` says how to reach it.
+        author: Shown with the method's row, as is `url`.
+        jobs: How many cells compute at once.
+        progress: Called with the `Run` as it goes.
+        time_limit: The seconds that the method may compute on one cell.
+
+    Example:
+        >>> submit("my-method", author="A. Name").folder  # doctest: +SKIP
+        PosixPath('submissions/my-method')
+    """
+    found = describe_method(method, time_limit)
+    if found.built_in or found.origin == "script" or found.parameters:
         raise InputError(
-            f"{found.name} cannot be submitted; submit a file of your own, with its parameters as "
-            "defaults."
+            f"{found.name} cannot be submitted; submit a file or a folder of your own, with its "
+            "parameters as defaults."
         )
     if found.uses_model and (not model or is_simulated(model)):
         raise InputError(f"{found.name} asks a language model; name a real one with --model.")
-    if faults := [fault for each in check(found) for fault in each.faults]:
-        raise CheckFailed(f"{found.name} does not pass `harness check`. {faults[0]}")
-    folder = SUBMISSIONS / found.name
-    earlier = read_submission(folder) if (folder / SUBMISSION_FILE).exists() else {}
-    _place(found, folder, earlier)
-    runs = [rerun(folder, model, live=live, jobs=jobs, progress=progress)]
+    if found.is_folder:
+        require_installed(found.source.parent)
+    folder, files = SUBMISSIONS / found.name, {MAIN_FILE: found.source, **found.helper_files}
+    warnings = _check_a_copy(found, files, time_limit)
+    earlier = read_submission(folder) if (folder / SUBMISSION_FILE).exists() else None
+    _place(files, folder, earlier)
+    placed, how = _moved_to(folder, found), {"jobs": jobs, "time_limit": time_limit}
+    runs = [rerun(folder, model, placed, live=live, progress=progress, **how)]
     if runs[0].unrecorded:
         raise CheckFailed(next(iter(runs[0].unrecorded.values())))
-    others = [name for name in earlier.get("models", []) if name != model and found.uses_model]
-    runs += [rerun(folder, name, jobs=jobs) for name in others]
+    others = earlier["models"] if earlier and found.uses_model else []
+    runs += [rerun(folder, name, placed, **how) for name in others if name != model]
     kept = [each for each in runs if not each.unrecorded]
     shutil.rmtree(folder / "records", ignore_errors=True)
     for each in kept:
         write_results(folder, each.records, each.cards.values())
-    metadata = {
+    info: SubmissionInfo = {
         "format": FORMAT,
         "name": found.name,
         "summary": found.summary,
-        "author": author or earlier.get("author"),
-        "url": url or earlier.get("url"),
+        "author": author or (earlier["author"] if earlier else None),
+        "url": url or (earlier["url"] if earlier else None),
         "models": sorted(each.model for each in kept if found.uses_model),
         "source_sha256": found.source_sha256,
+        "files": {name: file_sha256(path) for name, path in placed.helper_files.items()},
+        "requirements": read_requirements(folder),
         "harness_version": __version__,
     }
-    write_atomic(
-        folder / SUBMISSION_FILE, json.dumps(metadata, indent=2, ensure_ascii=False) + "\n"
-    )
-    return Submitted(folder, runs[0], [each.model for each in runs if each.unrecorded])
+    write_atomic(folder / SUBMISSION_FILE, json.dumps(info, indent=2, ensure_ascii=False) + "\n")
+    return Submitted(folder, runs[0], [each.model for each in runs if each.unrecorded], warnings)
 
 
-def rerun(folder: Path, model: str | None, **settings: Any) -> Run:
+def rerun(folder: Path, model: str | None, method: Method | None = None, **settings: Any) -> Run:
     """The leaderboard suite for the method in a submission's folder, on its own cassettes."""
-    selection = Selection(["leaderboard"], methods=[folder / "method.py"])
+    selection = Selection(["leaderboard"], methods=[method or folder])
     cassettes = folder / CASSETTES if model else None
     return run(
         selection, model=model, cassettes=cassettes, also_read=[shipped("cassettes")], **settings
     )
 
 
-def _place(method: Method, folder: Path, earlier: dict[str, Any]) -> None:
-    """Copy the file in, unless that would lose edits that were made to the copy."""
-    target = folder / "method.py"
-    if target.resolve() == method.source.resolve():
+def _moved_to(folder: Path, method: Method) -> Method:
+    return replace(method, origin="file", source=folder.resolve() / MAIN_FILE, is_folder=True)
+
+
+def _check_a_copy(method: Method, files: dict[str, Path], time_limit: float | None) -> list[str]:
+    """Others will have the copy alone, so it is tested away from the files that lay around it."""
+    with tempfile.TemporaryDirectory(prefix="harness-submit-") as elsewhere:
+        for name, path in files.items():
+            write_atomic(Path(elsewhere, method.name, name), path.read_bytes())
+        copy = _moved_to(Path(elsewhere, method.name), method)
+        checks = probe_method(copy, time_limit, Path(elsewhere))
+        faults = [*undefined_names(copy), *(fault for each in checks for fault in each.faults)]
+    if faults:
+        raise CheckFailed(
+            f"A copy of {method.name} does not pass `harness check`. {faults[0].rstrip('.')}. If "
+            "the original passes, put all that it reads in one folder with method.py, open those "
+            "files through Path(__file__).parent, and submit the folder."
+        )
+    return [warning for each in checks for warning in each.warnings]
+
+
+def _place(files: dict[str, Path], folder: Path, earlier: SubmissionInfo | None) -> None:
+    """Copy the files in, unless that would lose edits that were made to the copies."""
+    if (folder / MAIN_FILE).resolve() == files[MAIN_FILE].resolve():
         return
-    if target.exists() and load_method(target).source_sha256 not in (
-        method.source_sha256,
-        earlier.get("source_sha256"),
-    ):
-        raise InputError(f"{target} is another {method.name}; remove it, or rename your method.")
-    write_atomic(target, method.source.read_bytes())
+    submitted = {MAIN_FILE: earlier["source_sha256"], **earlier.get("files", {})} if earlier else {}
+    there = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*")}
+    sums = {name: file_sha256(there[name]) for name in {*files, *submitted} & set(there)}
+    for name in sorted(sums.keys() & files.keys()):
+        if sums[name] not in (file_sha256(files[name]), submitted.get(name)):
+            raise InputError(
+                f"{folder / name} is not what was last submitted, and would be lost; remove it, "
+                "or rename your method."
+            )
+    for name, path in files.items():
+        write_atomic(folder / name, path.read_bytes())
+    for name in sums.keys() - files.keys():
+        if sums[name] == submitted[name]:
+            there[name].unlink()

@@ -3,27 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from harness.errors import InputError, unknown_name
 from harness.llm.recording.cassette import cassettes_in, read_cassette
-from harness.methods import load_method
+from harness.methods import Method
+from harness.methods.calling.describing import describe_method
+from harness.methods.source_files import MAIN_FILE, file_sha256
 from harness.records.cells import SHIPPED_MODEL, Cell, is_simulated
 from harness.records.compare import differences
+from harness.records.schema import SubmissionInfo
 from harness.records.store import Results, find_submissions, load_results, read_submission
-from harness.runs.execute.sweep import Run, run
+from harness.runs.execute.run_state import Run
+from harness.runs.execute.sweep import Execution, Progress, run_plan
+from harness.runs.plan.jobs import make_plan
 from harness.runs.plan.selection import Selection
+from harness.runs.plan.stored_cells import StoredCells
 from harness.runs.plan.suites import find_suites
-from harness.runs.replies.sources import CASSETTES
+from harness.runs.replies.sources import CASSETTES, ReplySource
 from harness.storage.locations import shipped
-from harness.submissions.conformance import check
+from harness.submissions.changes import Changes, changes_since
+from harness.submissions.conformance import probe_method
 from harness.submissions.submitting import rerun
+
+RESULTS = Path("results")
 
 
 def project_results() -> Path:
     """`./results` in a checkout, and elsewhere the shipped results."""
-    return Path("results") if Path("results", "records").is_dir() else shipped("results")
+    return RESULTS if (RESULTS / "records").is_dir() else shipped("results")
 
 
 def verify(
@@ -31,23 +40,36 @@ def verify(
     *,
     suites: Sequence[str] = (),
     jobs: int | None = None,
-    progress: Callable[[Run], None] | None = None,
+    progress: Progress | None = None,
+    since: str | None = None,
+    time_limit: float | None = None,
+    notify: Callable[[str], None] = lambda message: None,
 ) -> list[str]:
     """What differs from a recomputation: nothing, if all is well.
 
-    It covers the project's results and every submission, or only those that are named.
+    Args:
+        submissions: Only the submissions with these names.
+        suites: Only these suites of the project's results. With neither, all of both.
+        jobs: How many cells compute at once.
+        progress: Called with each `Run` as it goes.
+        since: A git revision. Only what the changes since then can have touched is recomputed.
+        time_limit: The seconds that a method may compute on one cell.
+        notify: Told of what was not checked, and why.
+
+    Example:
+        >>> verify(suites=["anonymous"])
+        []
     """
     folders = {folder.name: folder for folder in find_submissions()}
     for name in submissions:
         if name not in folders:
             raise unknown_name("submission", name, folders)
     everything = not (submissions or suites)
-    names = [suite.name for suite in find_suites(suites)]
-    settings = {"jobs": jobs, "progress": progress}
-    parts = [_results(project_results(), names, settings)] if everything or suites else []
-    parts += [
-        _submission(folders[name], settings) for name in (folders if everything else submissions)
-    ]
+    names, changes = [suite.name for suite in find_suites(suites)], changes_since(since)
+    verifier = _Verifier(Execution(jobs=jobs, progress=progress), time_limit, changes, notify)
+    parts = [verifier.results(project_results(), names)] if everything or suites else []
+    chosen = filter(changes.touch_submission, folders) if everything else submissions
+    parts += [verifier.submission(folders[name]) for name in chosen]
     faults: list[str] = []
     for part in parts:
         try:
@@ -55,52 +77,88 @@ def verify(
                 faults.append(fault)
         except InputError as error:  # A file that fails its checksum is refused as it is read.
             faults.append(str(error))
+    if not changes.everything:
+        notify(f"Recomputed {verifier.cells:,} cells; the changes since {since} touch no others.")
     return faults
 
 
-def _results(folder: Path, suites: Sequence[str], settings: dict[str, Any]) -> Iterator[str]:
-    stored = load_results(folder)
-    if suites:
-        stored.records = [record for record in stored.records if record["suite"] in suites]
-    if not stored.records:
-        yield f"{folder} holds no records of these suites."
-    _read_every_cassette(CASSETTES if CASSETTES.is_dir() else shipped("cassettes"))
-    ran: dict[str, set[str]] = {}
-    for record in stored.records:
-        ran.setdefault(record["model"] or SHIPPED_MODEL, set()).add(record["suite"])
-    runs = [run(Selection(sorted(names)), model=model, **settings) for model, names in ran.items()]
-    yield from _compare(runs, stored)
+@dataclass
+class _Verifier:
+    execution: Execution
+    time_limit: float | None
+    changes: Changes
+    notify: Callable[[str], None]
+    cells: int = 0
+
+    def results(self, folder: Path, suites: Sequence[str]) -> Iterator[str]:
+        if not (self.changes.everything or self.changes.cells):
+            return
+        stored, source = load_results(folder), ReplySource()
+        expected = StoredCells(stored.records, source.has_begun)
+        records = [record for record in stored.records if record["suite"] in suites or not suites]
+        if not records:
+            yield f"{folder} holds no records of these suites."
+        _read_every_cassette(CASSETTES if CASSETTES.is_dir() else shipped("cassettes"))
+        ran: dict[str | None, set[str]] = {}
+        for record in records:
+            ran.setdefault(record["model"], set()).add(record["suite"])
+        runs, unfetched = [], set[str]()
+        for model, names in ran.items():
+            selection, models = Selection(sorted(names)), [model or SHIPPED_MODEL]
+            plan = make_plan(selection, models, self.time_limit, partial=True)
+            own = [j for j in plan.jobs if j.cell.model == model and self.changes.touch(j.cell)]
+            runs.append(run_plan(expected.narrow(replace(plan, jobs=own)), source, self.execution))
+            unfetched.update(plan.unfetched)
+        records = [record for record in records if self.changes.touch(Cell.of(record))]
+        for name in sorted(unfetched):
+            if count := sum(record["benchmark"] == name for record in records):
+                self.notify(
+                    f"Not checked: the {count:,} records of {name}, whose data are not here; "
+                    f"`harness fetch {name}` gets them."
+                )
+        checked = [record for record in records if record["benchmark"] not in unfetched]
+        yield from self._compare(runs, Results(checked, stored.cards))
+
+    def submission(self, folder: Path) -> Iterator[str]:
+        info, method = read_submission(folder), describe_method(folder, self.time_limit)
+        if {info["name"], method.name} != {folder.name}:
+            yield f"{folder} holds a method of another name."
+        if changed := _changed_files(info, method):
+            yield f"{folder / changed[0]} has changed; run `harness submit {folder.name}` again."
+            return
+        if method.uses_model and (not info["models"] or any(map(is_simulated, info["models"]))):
+            yield f"{folder} names no real model."
+            return
+        _read_every_cassette(folder / CASSETTES)
+        checks = probe_method(method, self.time_limit)
+        yield from (f"{folder.name}: {fault}" for each in checks for fault in each.faults)
+        how = {"jobs": self.execution.jobs, "progress": self.execution.progress}
+        models: Sequence[str | None] = info["models"] if method.uses_model else [None]
+        runs = [rerun(folder, each, method, time_limit=self.time_limit, **how) for each in models]
+        yield from self._compare(runs, load_results(folder), whole=True)
+
+    def _compare(self, runs: list[Run], stored: Results, *, whole: bool = False) -> Iterator[str]:
+        """Unless the runs must be `whole`, an unfinished recording has no record to be wrong."""
+        left = {(record["suite"], Cell.of(record)) for record in stored.records}
+        cells = {cell for _, cell in left}
+        for each in runs:
+            self.cells += each.total
+            yield from (why for cell, why in each.unrecorded.items() if whole or cell in cells)
+            yield from differences(each.results, stored)
+            left -= {(record["suite"], Cell.of(record)) for record in each.records}
+        for suite, cell in sorted(left, key=lambda entry: (entry[0], entry[1].order)):
+            yield f"{cell} is stored, but is no cell of the suite {suite}."
 
 
-def _submission(folder: Path, settings: dict[str, Any]) -> Iterator[str]:
-    metadata, method = read_submission(folder), load_method(folder / "method.py")
-    if {metadata["name"], method.name} != {folder.name}:
-        yield f"{folder} holds a method of another name."
-    if metadata["source_sha256"] != method.source_sha256:
-        yield f"{folder / 'method.py'} has changed; run `harness submit {folder.name}` again."
-        return
-    models = metadata["models"] if method.uses_model else [None]
-    if not models or any(map(is_simulated, models)):
-        yield f"{folder} names no real model."
-        return
-    _read_every_cassette(folder / CASSETTES)
-    yield from (f"{folder.name}: {fault}" for each in check(method) for fault in each.faults)
-    yield from _compare(
-        [rerun(folder, model, **settings) for model in models], load_results(folder)
-    )
+def _changed_files(info: SubmissionInfo, method: Method) -> list[str]:
+    """A submission from before methods could be folders vouches for its main file alone."""
+    then = {MAIN_FILE: info["source_sha256"], **info.get("files", {})}
+    helpers = method.helper_files if "files" in info else {}
+    now = {name: file_sha256(path) for name, path in {MAIN_FILE: method.source, **helpers}.items()}
+    return [name for name in then | now if then.get(name) != now.get(name)]
 
 
 def _read_every_cassette(root: Path) -> None:
     for folder in sorted(root.glob("*/*/")):
         for path in cassettes_in(folder):
             read_cassette(path)
-
-
-def _compare(runs: Sequence[Run], stored: Results) -> Iterator[str]:
-    for each in runs:
-        yield from each.unrecorded.values()
-        yield from differences(each.results, stored)
-    computed = {(record["suite"], Cell.of(record)) for each in runs for record in each.records}
-    for record in stored.records:
-        if (record["suite"], Cell.of(record)) not in computed:
-            yield f"{Cell.of(record)} is stored, but is no cell of the suite {record['suite']}."

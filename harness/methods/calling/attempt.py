@@ -30,6 +30,8 @@ class Answer:
     failed_replies: int = 0
     usable_replies: int = 0
     readings: Readings = field(default_factory=Readings)
+    used_no_reply: bool = False
+    """Whether the error is only that no reply could be read."""
 
 
 def failure(problem: Problem, reason: str, **details: Any) -> Answer:
@@ -63,7 +65,7 @@ def attempt(
     if needs_replies and failed and not provider.usable_replies and answer.error is None:
         # The trace stays, as it shows what went wrong.
         empty = Graph(problem.variables, warnings=answer.graph.warnings, trace=answer.graph.trace)
-        answer = Answer(empty, "None of the model's replies could be used.")
+        answer = Answer(empty, "None of the model's replies could be used.", used_no_reply=True)
     graph = answer.graph.with_warnings(*storable(provider.warnings))
     return replace(
         answer,

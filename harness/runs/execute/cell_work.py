@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 from harness.data.problem import Engine, Problem
 from harness.llm.provider import Provider, Usage
@@ -12,8 +11,11 @@ from harness.methods.calling.attempt import Answer, failure
 from harness.methods.calling.pool import TRUSTED, Pool
 from harness.methods.calling.relay import CompleteAll, Meter, ModelEdition
 from harness.methods.calling.solving import PackedMethod, solve_apart, solve_here
+from harness.metrics import cpdag
+from harness.records.schema import Judgement
 from harness.runs.execute.judging import Truth, judge
-from harness.runs.plan.selection import Job
+from harness.runs.plan.ceiling import CEILING
+from harness.runs.plan.jobs import Job
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,30 +47,34 @@ class CellInputs:
 class Outcome:
     answer: Answer
     """Under the benchmark's real names."""
-    judged: dict[str, Any]
+    judged: Judgement
     usage: Usage
 
 
 def perform(
-    task: CellInputs, pool: Pool, source: CompleteAll | None, *, here: bool = False
+    inputs: CellInputs, pool: Pool, source: CompleteAll | None, *, here: bool = False
 ) -> Outcome:
     """`here` is for a built-in method that mostly waits on a live model."""
     meter = Meter(source)
-    if here:
-        answer = solve_here(task.method.unpack(), task.problem, task.model, meter)
+    if inputs.method.spec == CEILING.spec:
+        answer = Answer(cpdag(inputs.truth.reference))
+    elif here:
+        answer = solve_here(inputs.method.unpack(), inputs.problem, inputs.model, meter)
     else:
-        answer = solve_apart(pool, task.method, task.problem, task.model, meter, task.time_limit)
-    if task.real_names:
-        answer = replace(answer, graph=answer.graph.renamed(task.real_names))
+        answer = solve_apart(
+            pool, inputs.method, inputs.problem, inputs.model, meter, inputs.time_limit
+        )
+    if inputs.real_names:
+        answer = replace(answer, graph=answer.graph.renamed(inputs.real_names))
     judged = (
-        judge(answer.graph, task.truth)
+        judge(answer.graph, inputs.truth)
         if here
-        else pool.call(TRUSTED, judge, answer.graph, task.truth)
+        else pool.call(TRUSTED, judge, answer.graph, inputs.truth)
     )
     return Outcome(answer, judged, replace(meter.usage, failed_replies=answer.failed_replies))
 
 
-def failed_outcome(task: CellInputs, reason: str) -> Outcome:
-    answer = failure(task.problem, reason)
-    answer = replace(answer, graph=answer.graph.renamed(task.real_names))
-    return Outcome(answer, judge(answer.graph, task.truth), Usage())
+def failed_outcome(inputs: CellInputs, reason: str) -> Outcome:
+    answer = failure(inputs.problem, reason)
+    answer = replace(answer, graph=answer.graph.renamed(inputs.real_names))
+    return Outcome(answer, judge(answer.graph, inputs.truth), Usage())

@@ -6,7 +6,7 @@ import atexit
 import logging
 import tempfile
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -14,13 +14,13 @@ from typing import Any, Self
 
 from harness.errors import CellFailed, HarnessError, InputError, RunStopped
 from harness.llm import Call, Provider, Reply
-from harness.llm.interaction import Interaction, identify
-from harness.llm.recording.cassette_provider import CassetteProvider
+from harness.methods import Method
 from harness.methods.calling.pool import Pool
 from harness.methods.parameters import format_parameters
 from harness.runs.execute.cell_work import CellInputs, Outcome, failed_outcome, perform
 from harness.runs.execute.resume import code_sha256
-from harness.runs.plan.selection import Job
+from harness.runs.plan.jobs import Job
+from harness.storage.atomic import write_atomic
 
 _SECONDS_TO_CONNECT = 5
 _SECONDS_FOR_A_WORKER = 30
@@ -64,27 +64,17 @@ class Cluster:
     def stop(self) -> None:
         self._stopped.set()
 
-    def perform(self, task: CellInputs, job: Job, provider: Provider | None) -> Outcome:
+    def perform(self, inputs: CellInputs, job: Job, provider: Provider | None) -> Outcome:
         from distributed import KilledWorker
 
-        method, remote = job.method, provider
-        if isinstance(provider, CassetteProvider):
-            stored = provider.shelf.everything().items()
-            replies = {key: each for key, each in stored if each.identity.repeat == job.cell.repeat}
-            remote = _Recorded(provider.model, provider.overrides, job.cell.repeat, replies)
-        source = method.source.read_bytes() if method.origin in ("file", "submission") else None
-        parcel = _Parcel(task, remote, source, format_parameters(method.parameters), code_sha256())
+        remote = provider.portable() if provider else None
+        parcel = _Parcel(inputs, remote, _MethodFiles.of(job.method), code_sha256())
         try:
             outcome, asked = self._result(self._client.submit(_perform, parcel, pure=False))
         except KilledWorker:
-            outcome, asked = (
-                failed_outcome(task, "The cell ended each Dask worker that ran it."),
-                [],
-            )
-        if isinstance(provider, CassetteProvider):
-            # Asked again here, so that the stamp and any miss are the client's own.
-            for calls in asked:
-                provider.complete_all(calls)
+            return failed_outcome(inputs, "The cell ended each Dask worker that ran it.")
+        if provider:
+            provider.catch_up(asked)  # So that the stamp, and any miss, are the client's own.
         assert outcome is not None
         return outcome
 
@@ -106,27 +96,29 @@ class Cluster:
             ) from None
 
 
-class _Recorded(Provider):
-    def __init__(
-        self, model: str, overrides: Mapping[str, Any], repeat: int, replies: dict[str, Interaction]
-    ) -> None:
-        super().__init__(model)
-        self._overrides, self._repeat, self._replies = dict(overrides), repeat, replies
+@dataclass(frozen=True)
+class _MethodFiles:
+    """A user's method, which a Dask worker has no other way to read."""
 
-    def complete(self, call: Call) -> Reply:
-        stored = self._replies.get(identify(self.model, self._overrides, call, self._repeat).key)
-        if stored is None:
-            raise CellFailed("A call is not recorded.")
-        return stored.reply()
+    contents: tuple[tuple[str, bytes], ...]
+    entry: str
+    """The file to load, or nothing for the whole folder, and then its parameters."""
+
+    @classmethod
+    def of(cls, method: Method) -> _MethodFiles | None:
+        if not method.reloadable or method.origin not in ("file", "submission"):
+            return None
+        files = {method.source.name: method.source, **method.helper_files}
+        entry = "" if method.is_folder else f"/{method.source.name}"
+        contents = tuple((name, path.read_bytes()) for name, path in files.items())
+        return cls(contents, entry + format_parameters(method.parameters))
 
 
 @dataclass
 class _Parcel:
-    task: CellInputs
+    inputs: CellInputs
     provider: Provider | None
-    source: bytes | None
-    """A method's file, which the worker has no other way to read."""
-    parameters: str
+    files: _MethodFiles | None
     code_sha256: str
     asked: list[Sequence[Call]] = field(default_factory=list)
 
@@ -140,12 +132,12 @@ def _perform(parcel: _Parcel) -> tuple[Outcome | None, list[Sequence[Call]]]:
     """On a Dask worker. The outcome is None if a reply is missing."""
     if parcel.code_sha256 != code_sha256():
         raise InputError("A Dask worker has another version of causal-harness; install the same.")
-    task, pool = parcel.task, _pool()
-    if parcel.source is not None:
-        spec = f"{_method_file(parcel.source)}{parcel.parameters}"
-        task = replace(task, method=replace(task.method, spec=spec))
+    inputs, files = parcel.inputs, parcel.files
+    if files:
+        spec = f"{_unpacked(files.contents)}{files.entry}"
+        inputs = replace(inputs, method=replace(inputs.method, spec=spec))
     try:
-        return perform(task, pool, parcel.complete_all), parcel.asked
+        return perform(inputs, _pool(), parcel.complete_all), parcel.asked
     except CellFailed:
         if not parcel.asked:
             raise
@@ -162,9 +154,9 @@ def _pool() -> Pool:
 
 
 @cache
-def _method_file(source: bytes) -> Path:
+def _unpacked(contents: tuple[tuple[str, bytes], ...]) -> Path:
     folder = tempfile.TemporaryDirectory(prefix="harness-method-")
     atexit.register(folder.cleanup)
-    path = Path(folder.name) / "method.py"
-    path.write_bytes(source)
-    return path
+    for name, content in contents:
+        write_atomic(Path(folder.name, name), content)
+    return Path(folder.name)

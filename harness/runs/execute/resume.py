@@ -10,9 +10,8 @@ from pathlib import Path
 
 import harness
 from harness.llm.provider import Provider
-from harness.llm.recording.cassette_provider import CassetteProvider
 from harness.records.schema import FORMAT, Record
-from harness.runs.plan.selection import Job
+from harness.runs.plan.jobs import Job
 from harness.storage.atomic import write_atomic
 
 FOLDER = ".finished"
@@ -26,22 +25,24 @@ class Finished:
         self._folder, self._engine = out / FOLDER, engine
 
     def find(self, job: Job, provider: Provider | None) -> Record | None:
+        if not job.method.reloadable:
+            return None  # A notebook's function may read anything around it.
         # Anything amiss with the file only means that the cell runs again.
         with suppress(OSError, ValueError, KeyError, TypeError):
             entry = json.loads(self._path(job).read_bytes())
             if entry["fingerprint"] != self._fingerprint(job, provider):
                 return None
-            if isinstance(provider, CassetteProvider) and not provider.holds(entry["replies"]):
+            if provider and not provider.holds(entry["replies"]):
                 return None
             return entry["record"]
         return None
 
     def keep(self, job: Job, provider: Provider | None, record: Record) -> None:
         used = {}
-        if isinstance(provider, CassetteProvider):
+        if provider:
             # A finished cell never runs again, so the replies that it copied must be on disk.
-            provider.shelf.save(provider.file)
-            used = provider.used
+            provider.save()
+            used = provider.used_replies()
         entry = {
             "format": FORMAT,
             "fingerprint": self._fingerprint(job, provider),
@@ -53,14 +54,14 @@ class Finished:
     def _path(self, job: Job) -> Path:
         return self._folder / f"{hashlib.sha256(repr(job.cell).encode()).hexdigest()[:24]}.json"
 
-    def _fingerprint(self, job: Job, provider: Provider | None) -> list[str]:
-        overrides = provider.overrides if isinstance(provider, CassetteProvider) else {}
+    def _fingerprint(self, job: Job, provider: Provider | None) -> list[str | None]:
         return [
             code_sha256(),
             job.method.source_sha256,
+            job.method.helpers_sha256,
             job.benchmark.reference_sha256,
             self._engine,
-            json.dumps(overrides, sort_keys=True),
+            provider and provider.fingerprint(),
         ]
 
 

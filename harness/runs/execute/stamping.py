@@ -3,43 +3,66 @@
 from dataclasses import asdict
 
 from harness.llm.provider import Provider
-from harness.llm.recording.cassette_provider import CassetteProvider
+from harness.llm.readings import Readings
+from harness.methods.calling.attempt import failed_replies_warning
+from harness.metrics.registry import revised_metrics
 from harness.records.schema import FORMAT, Record
 from harness.runs.execute.cell_work import Outcome
-from harness.runs.plan.selection import Job
+from harness.runs.plan.ceiling import CEILING
+from harness.runs.plan.jobs import Job
 from harness.storage.plain_json import storable
+
+_KEY_DIGITS = 16
 
 
 def make_record(job: Job, outcome: Outcome, provider: Provider | None, engine: str) -> Record:
-    answer, graph, method = outcome.answer, outcome.answer.graph, job.method
-    warnings = list(graph.warnings)
-    stamp = {
-        "engine": engine,
-        "method_version": method.version,
-        "reference_sha256": job.benchmark.reference_sha256,
-    }
-    # A built-in has its version. A hash would change every result with any comment.
-    if method.origin != "built-in":
-        stamp["source_sha256"] = method.source_sha256
-    if isinstance(provider, CassetteProvider):
-        stamp |= provider.provenance()
-        warnings += provider.cautions()
-    if failed := outcome.usage.failed_replies:
-        warnings.append(f"{failed} of the model's replies were unreadable or cut off.")
+    answer, graph, failed = outcome.answer, outcome.answer.graph, outcome.usage.failed_replies
+    cautions = provider.cautions() if provider else []
     return storable(
         {
             "format": FORMAT,
             **asdict(job.cell),
             "status": "failed" if answer.error else "degraded" if failed else "ok",
             "error": answer.error,
-            "floor": method.floor,
+            "floor": job.method.floor,
+            **({"ceiling": True} if job.method is CEILING else {}),
             "edges": graph.edges,
             "undirected": graph.undirected,
             **outcome.judged,
-            "usage": asdict(outcome.usage),
-            "warnings": warnings,
+            "usage": {**asdict(outcome.usage), "cost": provider.cost() if provider else None},
+            "calls": _calls(provider, answer.readings) if provider else [],
+            "warnings": [*graph.warnings, *cautions, *failed_replies_warning(failed)],
+            "reader_warnings": answer.readings.warnings,
             "confidence": [[*edge, value] for edge, value in graph.confidence.items()],
             "trace": graph.trace,
-            "stamp": stamp,
+            "stamp": _stamp(job, provider, engine),
         }
     )
+
+
+def _calls(provider: Provider, readings: Readings) -> list[dict[str, object]]:
+    calls: list[dict[str, object]] = []
+    for key, interaction in provider.used_replies().items():
+        span = interaction.completion and readings.span_in(interaction.reply().text)
+        calls.append({"key": key[:_KEY_DIGITS], **({"read": [span]} if span else {})})
+    return calls
+
+
+def _stamp(job: Job, provider: Provider | None, engine: str) -> dict[str, object]:
+    method = job.method
+    stamp: dict[str, object] = {
+        "engine": engine,
+        "method_version": method.version,
+        "reference_sha256": job.benchmark.reference_sha256,
+        "uses_data": method.uses_data,
+    }
+    # A built-in has its version. A hash would change every result with any comment.
+    if not method.built_in:
+        stamp |= {"source_sha256": method.source_sha256, "summary": method.summary}
+        if helpers := method.helpers_sha256:
+            stamp["helpers_sha256"] = helpers
+    if provider:
+        stamp |= {"edition": provider.edition, **provider.provenance()}
+    if revised := revised_metrics():
+        stamp["metric_versions"] = revised
+    return stamp

@@ -1,26 +1,60 @@
 """What there is to run."""
 
-from typing import Any
+from typing import NotRequired, TypedDict
 
 from harness.data import list_benchmarks, load_benchmark
+from harness.errors import InputError
 from harness.llm.recording.manifest import recorded_models
-from harness.methods import list_methods
+from harness.methods import Method
+from harness.methods.calling.describing import describe_method
+from harness.methods.calling.worker import check_time_limit
+from harness.methods.loading import method_names
 from harness.records.cells import SIMULATED_MODEL
+from harness.runs.plan.ceiling import CEILING
 from harness.runs.plan.suites import SUITES
 from harness.runs.replies.sources import CASSETTES
 from harness.storage.locations import shipped
 
+SECONDS_TO_LOAD = 20
 
-def catalogue() -> dict[str, list[dict[str, Any]]]:
-    """The `methods`, `benchmarks`, `suites` and `models`, each with a `name` and a `summary`."""
+
+class Listed(TypedDict):
+    name: str
+    summary: str
+    uses_model: NotRequired[bool]
+    origin: NotRequired[str]
+
+
+class Catalogue(TypedDict):
+    methods: list[Listed]
+    benchmarks: list[Listed]
+    suites: list[Listed]
+    models: list[Listed]
+    ceilings: list[Listed]
+    """Rows that a suite reads off the reference. They are no methods for a table of your own."""
+    broken: list[Listed]
+    """Submissions and installed methods that cannot be loaded, each with the reason."""
+
+
+def catalogue(time_limit: float | None = None) -> Catalogue:
+    """All that a name alone finds. A user's method gets `time_limit` seconds to load.
+
+    >>> "leaderboard" in [suite["name"] for suite in catalogue()["suites"]]
+    True
+    """
+    check_time_limit(time_limit)
     places = {"Shipped cassettes": shipped("cassettes"), f"Recorded in ./{CASSETTES}": CASSETTES}
     models = {model: where for where, root in places.items() for model in recorded_models(root)}
     models[SIMULATED_MODEL] = "No language model: a mistaken graph of a set accuracy"
+    methods: list[Listed] = []
+    broken: list[Listed] = []
+    for name in method_names():
+        try:
+            methods.append(_listed(describe_method(name, time_limit or SECONDS_TO_LOAD)))
+        except InputError as error:
+            broken.append({"name": name, "summary": str(error)})
     return {
-        "methods": [
-            {"name": m.name, "summary": m.summary, "uses_model": m.uses_model, "origin": m.origin}
-            for m in list_methods()
-        ],
+        "methods": methods,
         "benchmarks": [
             {
                 "name": each.name,
@@ -31,4 +65,15 @@ def catalogue() -> dict[str, list[dict[str, Any]]]:
         ],
         "suites": [{"name": suite.name, "summary": suite.summary} for suite in SUITES.values()],
         "models": [{"name": name, "summary": summary} for name, summary in models.items()],
+        "ceilings": [_listed(CEILING)],
+        "broken": broken,
+    }
+
+
+def _listed(method: Method) -> Listed:
+    return {
+        "name": method.name,
+        "summary": method.summary,
+        "uses_model": method.uses_model,
+        "origin": method.origin,
     }

@@ -6,9 +6,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from harness.errors import unknown_name
+from harness.methods.calling.worker import TIME_LIMIT
+from harness.methods.loading import CEILING_NAME
 from harness.records.paper_names import CLASSICAL_METHODS, PAPER_BENCHMARKS, PAPER_METHODS
 
 FLOORS = ("empty", "random", "complete", "direct-edge", "var-sort")
+_FIRST_METHODS = (*CLASSICAL_METHODS, *FLOORS, "got-cd", "got-cd-guided", "got-cd-fair")
+_LATER_DATA_METHODS = ("boss", "flop", "lingam")
+_LATER_MODEL_METHODS = ("llm-pairwise", "llm-bfs", "got-cd-bfs", "pc-llm")
+_LATER_METHODS = (*_LATER_DATA_METHODS, *_LATER_MODEL_METHODS, CEILING_NAME)
 
 
 @dataclass(frozen=True)
@@ -25,8 +31,12 @@ class Suite:
     """Repeats of the methods that ask a model, each of which has to be recorded."""
     simulated_methods: tuple[str, ...] = ()
     """Run only with the simulated expert."""
-    time_limit: float = 600
+    time_limit: float = TIME_LIMIT
     """Seconds that a method may compute on one cell."""
+    partial: bool = False
+    """Whether replay leaves out, with a note, what a model was never asked."""
+    later_methods: tuple[str, ...] = ()
+    """Those of `methods` that joined after a release, whose results therefore lack them."""
 
 
 SUITES = {
@@ -39,11 +49,13 @@ SUITES = {
         ),
         Suite(
             "leaderboard",
-            "New data and new model samples in each repeat, raw and standardised, with the floors",
-            (*CLASSICAL_METHODS, *FLOORS, "got-cd", "got-cd-guided", "got-cd-fair"),
+            "Every built-in method, on new data and new model samples in each repeat",
+            (*_FIRST_METHODS, *_LATER_METHODS),
             variants=("raw", "standardised"),
             repeats=20,
             model_repeats=3,
+            partial=True,
+            later_methods=_LATER_METHODS,
         ),
         Suite(
             "sample-size",
@@ -71,9 +83,28 @@ SUITES = {
             benchmarks=("alzheimers",),
         ),
         Suite(
+            "real",
+            "Measured data, which `harness fetch` gets: a light tunnel, and protein signalling",
+            (*CLASSICAL_METHODS, *_LATER_DATA_METHODS, *FLOORS, CEILING_NAME),
+            benchmarks=("light-tunnel", "sachs"),
+            variants=("standardised",),
+            repeats=3,
+            partial=True,
+        ),
+        Suite(
+            "recent",
+            "Three graphs from 2024, which a model is less likely to have memorised",
+            (*_FIRST_METHODS, *_LATER_METHODS),
+            benchmarks=("gonorrhoea", "seismic", "curacao"),
+            variants=("standardised",),
+            repeats=20,
+            model_repeats=3,
+            partial=True,
+        ),
+        Suite(
             "large",
             "63 and 222 variables; the GoT-CD family joins with the simulated expert",
-            ("pc[depth=2]", "ges", "notears", "dagma"),
+            ("pc[depth=2]", "ges", "boss[restarts=5]", "notears", "dagma"),
             benchmarks=("random-63", "neuropathic"),
             sizes=(1000,),
             simulated_methods=("got-cd", "got-cd-bfs", "got-cd-guided", "got-cd-fair"),

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from harness.errors import CellFailed
 from harness.llm import Call, LiveSettings, ModelStore, Reply
-from harness.llm.interaction import Identity
-from harness.llm.live.prices import find_price
-from harness.llm.recording.choosing import choose_overrides
+from harness.llm.identity import Identity
+from harness.methods.calling.attempt import Answer, failure
 from harness.methods.calling.pool import Pool
 from harness.methods.calling.relay import Meter, ModelEdition
 from harness.methods.calling.solving import PackedMethod, solve_apart, solve_here
-from harness.runs.plan.selection import Job, Selection, plan
-from harness.runs.replies.sources import CASSETTES, expert_for
+from harness.records.cells import Cell
+from harness.runs.plan.jobs import Job, make_plan
+from harness.runs.plan.selection import Selection
+from harness.runs.replies.estimates import Estimate, combined
+from harness.runs.replies.sources import ReplySource, expert_for, model_names
 
 
 @dataclass(frozen=True)
@@ -23,89 +26,116 @@ class Rehearsal:
     """The keys of the stored replies that the cell reads."""
     missing: dict[Identity, Reply]
     """The calls that it would buy, with the simulated expert's replies in their place."""
-    finished: bool
+    answer: Answer
+    longest_chain: int
+    """How many times it would wait for the model before it could ask on."""
+
+    @property
+    def finished(self) -> bool:
+        return self.answer.error is None or self.answer.used_no_reply
 
 
 def rehearse(job: Job, store: ModelStore, pool: Pool) -> Rehearsal:
     cell, expert = job.cell, expert_for(job)
+    expert.edition = store.edition
     missing: dict[Identity, Reply] = {}
+    waits: set[int] = set()
 
     def stand_in(asked: Identity) -> Reply:
-        call = Call(asked.prompt, None, 0, asked.max_tokens, asked.sample, asked.attempt)
-        return missing.setdefault(asked, expert.complete(call))
+        return missing.setdefault(asked, expert.complete(asked.call()))
+
+    def complete_all(calls: Sequence[Call]) -> list[Reply]:
+        replies = provider.complete_all(calls)
+        waits.add(len(missing))
+        return replies
 
     problem = job.benchmark.problem(cell.variant, cell.n, cell.repeat)
     with store.provider(cell.benchmark, cell.name, cell.repeat) as provider:
         provider.stand_in = stand_in
-        meter, model = Meter(provider.complete_all), ModelEdition.of(provider)
+        meter, model = Meter(complete_all), ModelEdition.of(provider)
         try:
-            if job.method.origin == "built-in":
+            if job.method.built_in:
                 answer = solve_here(job.method, problem, model, meter)
             else:
                 packed = PackedMethod.of(job.method)
                 answer = solve_apart(pool, packed, problem, model, meter, job.time_limit)
-            finished = answer.error is None or bool(answer.failed_replies)
-        except CellFailed:
-            finished = False
-    return Rehearsal(set(provider.used), missing, finished)
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """Tokens are counted at four characters each, on replies as long as a right answer."""
-
-    model: str
-    cells: int
-    stored_calls: int
-    calls: int
-    prompt_tokens: int
-    completion_tokens: int
-    cost: float | None
-    """US dollars; None for a model with no price."""
-    cost_at_most: float | None
-    """If each of those replies ran on to its token limit."""
-
-    def __str__(self) -> str:
-        cost = f"No price is known for {self.model}; give one with --prices."
-        if self.cost is not None:
-            cost = (
-                f"About ${self.cost:.2f}, or ${self.cost_at_most:.2f} if every reply ran on to its "
-                "token limit."
-            )
-        return (
-            f"{self.cells:,} cells need about {self.calls:,} new calls; {self.stored_calls:,} are "
-            f"stored.\nAbout {self.prompt_tokens:,} prompt tokens and {self.completion_tokens:,} "
-            f"completion tokens.\n{cost}"
-        )
+        except CellFailed as error:
+            answer = failure(problem, str(error))
+    return Rehearsal(set(provider.used), missing, answer, len(waits - {0}))
 
 
 def estimate(
     selection: Selection | None = None,
     *,
-    model: str,
+    model: str | Sequence[str],
     live: LiveSettings | None = None,
     cassettes: str | Path | None = None,
+    time_limit: float | None = None,
 ) -> Estimate:
-    """What recording a selection would take. Nothing is sent or written."""
-    planned = plan(selection or Selection(), model)
-    return estimate_jobs(planned, model, live or LiveSettings(), cassettes)
+    """What recording a selection would take, in calls, tokens and dollars.
+
+    Nothing is sent or written: a simulated expert answers in the model's place. The arguments are
+    those of `run`.
+
+    >>> estimate(Selection(benchmarks="asia", methods="llm-pairwise"), model="gpt-4o-mini").calls
+    28
+    """
+    plan = make_plan(selection or Selection(), model_names(model, cassettes, live), time_limit)
+    source = ReplySource(live or LiveSettings(), cassettes)
+    return combined([rehearse_all(plan.jobs, each, source)[0] for each in plan.models], plan.broken)
 
 
-def estimate_jobs(
-    planned: list[Job], model: str, live: LiveSettings, cassettes: str | Path | None
-) -> Estimate:
-    price = find_price(model, live.prices)
-    jobs = [job for job in planned if job.cell.model]
-    stored: set[tuple[str, str]] = set()
-    missing: dict[tuple[str, Identity], Reply] = {}
-    with ModelStore(model, cassettes or CASSETTES) as store, Pool(1) as pool:
-        store.overrides = choose_overrides(store.manifest, live)
-        for job in jobs:
-            rehearsal, benchmark = rehearse(job, store, pool), job.cell.benchmark
-            stored |= {(benchmark, key) for key in rehearsal.used}
-            missing |= {(benchmark, asked): reply for asked, reply in rehearsal.missing.items()}
+def rehearse_all(
+    jobs: Sequence[Job], model: str, source: ReplySource, report: Callable[[], None] = lambda: None
+) -> tuple[Estimate, dict[Cell, Rehearsal]]:
+    """Of the jobs that ask `model`."""
+    store = source.preview(model)
+    assert store is not None
+    rehearsals: dict[Cell, Rehearsal] = {}
+    with store, Pool(1) as pool:
+        for job in (job for job in jobs if job.cell.model == model):
+            report()
+            rehearsals[job.cell] = rehearse(job, store, pool)
+    stored = {(cell.benchmark, key) for cell, each in rehearsals.items() for key in each.used}
+    missing = {
+        (cell.benchmark, asked): reply
+        for cell, each in rehearsals.items()
+        for asked, reply in each.missing.items()
+    }
     read = sum(reply.prompt_tokens for reply in missing.values())
     written = sum(reply.completion_tokens for reply in missing.values())
-    most = sum(asked.max_tokens for _, asked in missing)
-    costs = (round(price.of(read, each), 6) if price else None for each in (written, most))
-    return Estimate(model, len(jobs), len(stored), len(missing), read, written, *costs)
+    most, price = sum(asked.max_tokens for _, asked in missing), store.price
+    cost, at_most = (round(price.of(read, each), 6) if price else None for each in (written, most))
+    counts = len(rehearsals), len(stored), len(missing), read, written
+    return Estimate(model, *counts, cost, at_most, _doubts(rehearsals)), rehearsals
+
+
+def _doubts(rehearsals: dict[Cell, Rehearsal]) -> list[str]:
+    """A method that stops early in the rehearsal would ask more of a real model."""
+    answers: dict[str, list[Answer]] = {}
+    for cell, rehearsal in rehearsals.items():
+        if rehearsal.missing or not rehearsal.finished:
+            answers.setdefault(cell.method, []).append(rehearsal.answer)
+    doubts = []
+    for method, found in answers.items():
+        errors = [each.error for each in found if each.error and not each.used_no_reply]
+        if errors:
+            doubts.append(
+                f"{method} failed in the rehearsal, so it may need more calls. {errors[0]}"
+            )
+        elif unread := unread_replies(found):
+            doubts.append(f"{method} {unread}, so it may need many more calls than are counted.")
+    return doubts
+
+
+def unread_replies(answers: Sequence[Answer]) -> str | None:
+    """How a method's answers show that it made nothing of the simulated replies, if they do."""
+    failed = sum(each.failed_replies for each in answers)
+    usable = sum(each.usable_replies for each in answers)
+    if failed and not usable:
+        return "could read none of the simulated replies"
+    if failed > usable:
+        return f"could not read {failed} of the {failed + usable} simulated replies"
+    if usable and not any(each.graph.arcs for each in answers):
+        return "found no edge in any of the simulated replies"
+    return None

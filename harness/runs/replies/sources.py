@@ -4,16 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.errors import InputError
 from harness.llm import LiveSettings, ModelStore, Provider
+from harness.llm.recording.cassette import cassettes_in
 from harness.llm.recording.cassette_paths import model_folder
 from harness.llm.recording.manifest import recorded_models
-from harness.records.cells import SHIPPED_MODEL, SIMULATED_MODEL, is_simulated
-from harness.runs.plan.selection import Job
-from harness.runs.replies.expert import SimulatedExpert
+from harness.methods.parameters import expand_grid
+from harness.records.cells import SHIPPED_MODEL, SIMULATED_MODEL, Cell, is_simulated
+from harness.runs.plan.jobs import Job
+from harness.runs.replies.expert_belief import expert_settings
+from harness.runs.replies.stand_in import StandIn
 from harness.storage.locations import shipped
+from harness.storage.safe_names import safe_name
 
 CASSETTES = Path("cassettes")
 
@@ -24,6 +29,20 @@ def default_model(cassettes: str | Path | None) -> str:
     if len(models) > 1 and SHIPPED_MODEL not in models:
         raise InputError(f"{cassettes} holds {', '.join(models)}; choose one with --model.")
     return models[0] if len(models) == 1 else SHIPPED_MODEL
+
+
+def model_names(
+    model: str | Sequence[str] | None, cassettes: str | Path | None, live: LiveSettings | None
+) -> list[str]:
+    """Each model once. The simulated expert's settings may be a grid."""
+    given = [model] if isinstance(model, str) else model or [default_model(cassettes)]
+    grids = (expand_grid(each) if is_simulated(each) else [each] for each in given)
+    names = list(dict.fromkeys(name for grid in grids for name in grid))
+    for name in filter(is_simulated, names):
+        expert_settings(name)
+    if len(names) > 1 and live and live.served_model:
+        raise InputError("--as names one model; record each of them with a command of its own.")
+    return names
 
 
 def open_store(
@@ -55,9 +74,70 @@ def require_recordings(store: ModelStore, cassettes: str | Path | None) -> None:
         )
 
 
-def expert_for(job: Job, model: str = SIMULATED_MODEL) -> SimulatedExpert:
+class BegunCells:
+    """The cells that have a cassette of their own, finished or not, in one model's folders."""
+
+    def __init__(self, folders: Sequence[Path]) -> None:
+        shelves = (shelf for folder in folders for shelf in folder.glob("*/"))
+        self._files = {(shelf.name, path.stem) for shelf in shelves for path in cassettes_in(shelf)}
+        self._names = {name for _, name in self._files}
+        self._shelves = {shelf for shelf, _ in self._files}
+
+    def __contains__(self, cell: Cell) -> bool:
+        return (safe_name(cell.benchmark), safe_name(cell.name)) in self._files
+
+    def on_any_benchmark(self, cell: Cell) -> bool:
+        return safe_name(cell.name) in self._names
+
+    def any_on(self, benchmark: str) -> bool:
+        return safe_name(benchmark) in self._shelves
+
+
+@dataclass(frozen=True)
+class ReplySource:
+    """The folders of cassettes that a run reads, and the service that it may ask."""
+
+    live: LiveSettings | None = None
+    cassettes: str | Path | None = None
+    also_read: Sequence[Path] = ()
+    _begun: dict[str, BegunCells] = field(default_factory=dict, compare=False, repr=False)
+
+    def open(self, model: str) -> ModelStore | None:
+        store = open_store(model, self.cassettes, self.live, self.also_read)
+        if store and not self.live:
+            require_recordings(store, self.cassettes)
+        return store
+
+    def preview(self, model: str) -> ModelStore | None:
+        """A store with the terms that `open` would give it, which sends and writes nothing."""
+        if not self.live:
+            return self.open(model)
+        root = self.cassettes or CASSETTES
+        return ModelStore(model, root, also_read=self.also_read, planned=self.live)
+
+    def has_begun(self, cell: Cell) -> bool:
+        model = str(cell.model)
+        if model not in self._begun:
+            store = self.preview(model)
+            self._begun[model] = BegunCells(store.folders if store else [])
+        return cell in self._begun[model]
+
+    def after(self, store: ModelStore | None) -> ReplySource:
+        """The same source, with its limits lowered by what `store` spent."""
+        if not (self.live and store):
+            return self
+        cost, calls = self.live.max_cost, self.live.max_calls
+        left = replace(
+            self.live,
+            max_cost=cost and max(cost - store.budget.cost, 0),
+            max_calls=calls and max(calls - store.budget.calls, 0),
+        )
+        return replace(self, live=left)
+
+
+def expert_for(job: Job, model: str = SIMULATED_MODEL) -> StandIn:
     codes = job.benchmark.codes if job.cell.variant == "anonymous" else None
-    return SimulatedExpert(job.benchmark.graph, model, job.cell.repeat, codes)
+    return StandIn(job.benchmark.graph, model, job.cell.repeat, codes)
 
 
 @contextmanager

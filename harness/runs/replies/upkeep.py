@@ -16,12 +16,14 @@ from harness.llm.interaction import Interaction
 from harness.llm.recording.cassette import cassettes_in, read_cassette, write_cassette
 from harness.llm.recording.cassette_paths import model_folder
 from harness.llm.recording.shelf import Shelf
-from harness.methods import load_method
+from harness.llm.responses import Flaw
+from harness.methods.calling.describing import describe_method
 from harness.methods.calling.pool import Pool
 from harness.records.schema import Record
 from harness.runs.execute.cell_work import CellInputs, perform
 from harness.runs.execute.stamping import make_record
-from harness.runs.plan.selection import Job, Selection, plan
+from harness.runs.plan.jobs import Job, plan
+from harness.runs.plan.selection import Selection
 from harness.runs.replies.rehearsal import rehearse
 from harness.runs.replies.sources import (
     CASSETTES,
@@ -43,10 +45,16 @@ def conversation(
     n: int | None = None,
     repeat: int = 0,
     cassettes: str | Path | None = None,
+    time_limit: float | None = None,
 ) -> tuple[Record, list[Interaction]]:
-    """Replay one cell: its record, and its calls in the order in which it made them."""
+    """Replay one cell: its record, and its calls in the order in which it made them.
+
+    >>> record, calls = conversation("asia", "got-cd")
+    >>> len(calls) == record["usage"]["calls"]
+    True
+    """
     model = model or default_model(cassettes)
-    job = _job(benchmark, method, model, variant, n, repeat)
+    job = _job(benchmark, method, model, variant, n, repeat, time_limit)
     own = [job.method.source.parent / CASSETTES] * (job.method.origin == "submission")
     store = open_store(model, cassettes, None, own) if job.cell.model else None
     if store:
@@ -55,14 +63,26 @@ def conversation(
         outcome = perform(
             CellInputs.of(job, "fast", provider), pool, provider.complete_all if provider else None
         )
-    used = getattr(provider, "used", {})
+    used = provider.used_replies() if provider else {}
     return make_record(job, outcome, provider, "fast"), list(used.values())
 
 
-def _job(benchmark: str, method: str, model: str, variant: str, n: int | None, repeat: int) -> Job:
+def _job(
+    benchmark: str,
+    method: str,
+    model: str,
+    variant: str,
+    n: int | None,
+    repeat: int,
+    time_limit: float | None,
+) -> Job:
     if repeat < 0:
         raise InputError(f"There is no repeat {repeat}; repeats are numbered from 0.")
-    return plan(Selection(["paper"], [benchmark], [method], repeat + 1, n, [variant]), model)[-1]
+    selection = Selection(["paper"], [benchmark], [method], repeat + 1, n, [variant])
+    *others, job = plan(selection, model, time_limit)
+    if len(others) > repeat:
+        raise InputError(f"{method} is a grid of several methods; give each parameter one value.")
+    return job
 
 
 @dataclass
@@ -81,18 +101,23 @@ def prune(
     methods: Sequence[str] = (),
     refusals: bool = False,
     delete: bool = False,
+    time_limit: float | None = None,
 ) -> Unused:
     """Replay each cassette's cell, and list or `delete` what none of them asks for.
 
     `benchmarks` and `methods` are the paths of those that a name alone does not load.
-    `refusals` adds the stored refusals of prompts that were too long.
+    `refusals` adds the refusals, and the replies that a server's settings spoilt, so that
+    recording asks for them again.
+
+    >>> prune(model="gpt-4o-mini").interactions  # doctest: +SKIP
+    {}
     """
     root = Path(cassettes or CASSETTES)
     model = model or default_model(root)
     if not model_folder(root, model).is_dir():
         raise InputError(f"{root} holds no cassettes of {model}; check --cassettes and --model.")
     places = {load_benchmark(path).name: path for path in benchmarks}
-    files = {load_method(path).declaration.name: path for path in methods}
+    files = {describe_method(path, time_limit).declaration.name: path for path in methods}
     unused = Unused()
     with Pool(1) as pool:
         for folder in sorted(model_folder(root, model).glob("*/")):
@@ -102,7 +127,7 @@ def prune(
             try:
                 store, name = ModelStore(model, root), unquote(folder.name)
                 used = {
-                    path: _keys_used(path, places.get(name, name), files, store, pool)
+                    path: _keys_used(path, places.get(name, name), files, store, pool, time_limit)
                     for path in cassettes_in(folder)
                 }
                 _sift(used, unused, refusals, delete)
@@ -112,18 +137,29 @@ def prune(
 
 
 def _keys_used(
-    path: Path, benchmark: str, files: dict[str, str], store: ModelStore, pool: Pool
+    path: Path,
+    benchmark: str,
+    files: dict[str, str],
+    store: ModelStore,
+    pool: Pool,
+    time_limit: float | None,
 ) -> set[str] | None:
     job = None
     if parts := _CELL_NAME.fullmatch(unquote(path.stem)):
         name, bracket, parameters = parts[1].partition("[")
         spec = files.get(name, name) + bracket + parameters
         with suppress(InputError):
-            job = _job(benchmark, spec, store.model, parts[2], int(parts[3]), int(parts[4]))
+            job = _job(
+                benchmark, spec, store.model, parts[2], int(parts[3]), int(parts[4]), time_limit
+            )
     if job is None:
         return None
     rehearsal = rehearse(job, store, pool)
     return rehearsal.used if rehearsal.finished else None
+
+
+def _is_refusal(stored: Interaction) -> bool:
+    return stored.completion is None or stored.flaw in (Flaw.PROMPT_CUT, Flaw.ONLY_THINKING)
 
 
 def _sift(used: dict[Path, set[str] | None], unused: Unused, refusals: bool, delete: bool) -> None:
@@ -136,7 +172,7 @@ def _sift(used: dict[Path, set[str] | None], unused: Unused, refusals: bool, del
         spare = {
             key: each
             for key, each in stored.items()
-            if (keys is not None and key not in needed) or (refusals and each.completion is None)
+            if (keys is not None and key not in needed) or (refusals and _is_refusal(each))
         }
         if spare:
             unused.interactions[path] = list(spare.values())

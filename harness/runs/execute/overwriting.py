@@ -1,0 +1,38 @@
+"""Keep two recordings that share a model's name from replacing each other's records."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from harness.errors import InputError
+from harness.llm import ModelStore
+from harness.llm.editions import FIRST_EDITION
+from harness.records.cells import Cell
+from harness.records.schema import Stamp
+from harness.records.store import read_records
+from harness.runs.plan.jobs import Job
+from harness.storage.safe_names import safe_name
+
+
+def refuse_other_settings(out: Path | None, jobs: Sequence[Job], store: ModelStore | None) -> None:
+    """`jobs` are those that ask the model of `store`."""
+    if out is None or store is None:
+        return
+    cells = {job.cell for job in jobs}
+    places = {(s, job.cell.benchmark, store.model) for job in jobs for s in job.suites}
+    folders = (out.joinpath("records", *map(safe_name, place)) for place in sorted(places))
+    for path in (path for folder in folders for path in sorted(folder.glob("[!.]*.json"))):
+        for record in read_records(path):
+            if Cell.of(record) in cells and _is_another(record["stamp"], store):
+                raise InputError(
+                    f"{path} holds records of {store.model} with other settings or prompts, which "
+                    "this run would replace; give each recording a name of its own with --as, or "
+                    "choose another --out."
+                )
+
+
+def _is_another(stamp: Stamp, store: ModelStore) -> bool:
+    if "replies_sha256" not in stamp:
+        return False
+    if stamp.get("edition", FIRST_EDITION) != store.edition:
+        return True
+    return store.edition > FIRST_EDITION and stamp.get("settings") != store.terms.settings

@@ -1,0 +1,142 @@
+"""A selection's cells, each with all that it takes to run it."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import product
+from pathlib import Path
+
+from harness.data.benchmarks.benchmark import Benchmark
+from harness.data.benchmarks.folders import list_benchmarks, load_benchmark
+from harness.errors import InputError
+from harness.methods import Method
+from harness.methods.calling.describing import describe_method
+from harness.methods.calling.worker import check_time_limit
+from harness.methods.importing import BrokenMethod
+from harness.methods.loading import MethodSpec
+from harness.methods.parameters import expand_grid
+from harness.records.cells import Cell, is_simulated
+from harness.runs.plan.ceiling import CEILING
+from harness.runs.plan.selection import Selection
+from harness.runs.plan.suites import Suite, find_suites
+
+
+@dataclass(frozen=True)
+class Job:
+    """A cell with all that it takes to run it. It runs once, however many suites hold it."""
+
+    cell: Cell
+    suites: tuple[str, ...]
+    benchmark: Benchmark
+    method: Method
+    time_limit: float
+    optional_in: frozenset[str] = frozenset()
+    """The suites that do without this cell if its model was never asked for it."""
+
+    @property
+    def is_optional(self) -> bool:
+        return self.optional_in.issuperset(self.suites)
+
+    @property
+    def record_command(self) -> str:
+        cell, benchmark = self.cell, self.benchmark
+        place = cell.benchmark if cell.benchmark in list_benchmarks() else str(benchmark.folder)
+        words = ["harness", "record", "--model", str(cell.model), "--suite", self.suites[0]]
+        words += ["--benchmarks", place, "--methods", self.method.spec]
+        words += ["--variants", cell.variant] * (cell.variant != "raw")
+        words += ["--repeats", str(cell.repeat + 1)] * bool(cell.repeat)
+        words += ["--n", str(cell.n)] * (cell.n != benchmark.default_n)
+        return shlex.join(words)
+
+
+@dataclass(frozen=True)
+class Plan:
+    jobs: list[Job]
+    """In the order of their records."""
+    models: Sequence[str]
+    broken: list[str] = field(default_factory=list)
+    """Why each method that could not be loaded has no cells."""
+    unfetched: list[str] = field(default_factory=list)
+    """The benchmarks that have no cells because their data are not on this machine."""
+
+
+def make_plan(
+    selection: Selection,
+    models: Sequence[str],
+    time_limit: float | None = None,
+    *,
+    partial: bool = False,
+) -> Plan:
+    """With `partial`, as with the suite `all`, any suite may lack recordings or fetched data."""
+    check_time_limit(time_limit)
+    partial = partial or any(name.strip().casefold() == "all" for name in selection.suites)
+    broken: list[BrokenMethod] = []
+    named = list(_load_methods(selection.methods, time_limit, broken))
+    if broken and not named:
+        raise broken[0]
+    jobs: dict[Cell, Job] = {}
+    unfetched: list[str] = []
+    load = cache(lambda each: each if isinstance(each, Benchmark) else load_benchmark(each))
+    for suite, model in product(find_suites(selection.suites), models):
+        benchmarks = [load(each) for each in selection.benchmarks or suite.benchmarks]
+        if partial and not selection.benchmarks:
+            unfetched += [each.name for each in benchmarks if not each.has_data]
+            benchmarks = [each for each in benchmarks if each.has_data]
+        for benchmark in benchmarks:
+            benchmark.require_data()
+        own = suite.methods + suite.simulated_methods * is_simulated(model)
+        methods = named or list(_load_methods(own, time_limit, broken))
+        _refuse_namesakes("benchmarks", {(each.name, each.folder) for each in benchmarks})
+        _refuse_namesakes("methods", {(each.name, each.source) for each in methods})
+        optional = (partial or suite.partial) and not named and not is_simulated(model)
+        for benchmark, method in product(benchmarks, methods):
+            for cell in _cells(selection, suite, benchmark, method, model):
+                new = Job(cell, (), benchmark, method, time_limit or suite.time_limit)
+                jobs[cell] = _in_suite(jobs.get(cell, new), suite.name, optional)
+    ordered = sorted(jobs.values(), key=lambda job: job.cell.order)
+    return Plan(ordered, models, list(dict.fromkeys(map(str, broken))), sorted(set(unfetched)))
+
+
+def plan(selection: Selection, model: str, time_limit: float | None = None) -> list[Job]:
+    """One model's jobs. A method that cannot be loaded is an error."""
+    planned = make_plan(selection, [model], time_limit)
+    if planned.broken:
+        raise BrokenMethod(planned.broken[0])
+    return planned.jobs
+
+
+def _load_methods(
+    specs: Sequence[MethodSpec], time_limit: float | None, broken: list[BrokenMethod]
+) -> Iterator[Method]:
+    for given in specs:
+        for spec in expand_grid(given) if isinstance(given, str) else [given]:
+            try:
+                yield CEILING if spec == CEILING.name else describe_method(spec, time_limit)
+            except BrokenMethod as error:
+                broken.append(error)
+
+
+def _cells(
+    selection: Selection, suite: Suite, benchmark: Benchmark, method: Method, model: str
+) -> Iterator[Cell]:
+    asked = model if method.uses_model else None
+    recorded = method.uses_model and not is_simulated(model)
+    repeats = selection.repeats or (suite.model_repeats if recorded else suite.repeats)
+    sizes = selection.sizes or suite.sizes or [benchmark.default_n]
+    for variant, n, repeat in product(selection.variants or suite.variants, sizes, range(repeats)):
+        yield Cell(benchmark.name, variant, n, method.name, asked, repeat)
+
+
+def _in_suite(job: Job, suite: str, optional: bool) -> Job:
+    optional_in = job.optional_in | {suite} if optional and job.cell.model else job.optional_in
+    return replace(job, suites=tuple(dict.fromkeys([*job.suites, suite])), optional_in=optional_in)
+
+
+def _refuse_namesakes(kind: str, entries: set[tuple[str, Path]]) -> None:
+    seen: dict[str, Path] = {}
+    for name, place in sorted(entries):
+        if seen.setdefault(name, place).resolve() != place.resolve():
+            raise InputError(f"Two {kind} are called {name}: {seen[name]} and {place}; rename one.")
