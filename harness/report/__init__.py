@@ -1,18 +1,28 @@
 """Records → tables, leaderboard, pages. It never runs a method."""
 
-from harness.report.site import write_site
+from harness.report.comparison import Comparison, Difference, compare
+from harness.report.comparison_text import comparison_text
+from harness.report.ranking.board_tables import leaderboard_markdown
+from harness.report.site.build import write_site
 from harness.report.stored_tables import (
     check_run,
-    leaderboard_markdown,
+    check_tables_folder,
     printed_rankings,
     printed_tables,
     stale_tables,
     tables_by_model,
     write_tables,
 )
+from harness.report.tidy import export
 
 __all__ = [
+    "Comparison",
+    "Difference",
     "check_run",
+    "check_tables_folder",
+    "compare",
+    "comparison_text",
+    "export",
     "leaderboard_markdown",
     "printed_rankings",
     "printed_tables",

@@ -2,52 +2,79 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from harness.records import Results, find_submissions, load_results
 from harness.records.compare import Computed, differences
 from harness.records.store import read_cards, read_suites
-from harness.report.boards import boards
-from harness.report.leaderboard import GUIDE, board_tables
-from harness.report.paper import paper_tables
-from harness.report.reported import reported_table
+from harness.report.paper.our_tables import paper_tables
+from harness.report.paper.reported import reported_table
+from harness.report.ranking.board_tables import leaderboard_markdown, ranking_table
+from harness.report.ranking.boards import RANKED_SUITES, boards
 from harness.report.suite_tables import suite_tables
-from harness.report.table import Table
+from harness.report.table import TextTable
 from harness.report.views import Locked, models_in
 from harness.storage.atomic import write_atomic
+from harness.storage.outputs import LEADERBOARD_TEXT, OutputKind, check_output, marked
 from harness.storage.safe_names import safe_name
 
 LEADERBOARD = "leaderboard.md"
+_FORMAT_FILE, _FORMAT = "tables/format", 2
+_TABLE = marked(
+    "a generated table",
+    r"\A\d+\n\Z",
+    r"\A## .*\n\n\| .* \|\n\| --- \|",
+    r"\A(Method|Benchmark|Subject),",
+    r"\A\\begin\{table\}\n\\caption\{.*\}\n\\begin\{tabular\}\{l+\}\n\\hline\n",
+)
+_NEW_IN_FORMAT_2 = (
+    "format",
+    "leaderboard",
+    "reported",
+    "paper-other-samples",
+    "ablations-other-samples",
+)
 
 
-def tables_by_model(results: Results) -> dict[str | None, list[Table]]:
-    """Every table but the leaderboard. A model gets those of the suites that it has run."""
-    found: dict[str | None, list[Table]] = {}
-    asked = {(record["suite"], record["model"]) for record in results.records if record["model"]}
-    for model in (None, *models_in(results.records)):
-        suites = {suite for suite, other in asked if model in (other, None)}
-        own = [r for r in results.records if (r["suite"] in suites) == (model is not None)]
-        view = Results(own, results.cards)
-        locked = Locked(view, model)
-        tables = [*paper_tables(locked), *suite_tables(view, model), reported_table(locked)]
-        if tables := [table for table in tables if table.rows]:
-            found[model] = tables
-    return found
+def tables_by_model(results: Results) -> dict[str | None, list[TextTable]]:
+    """Every table but the leaderboard. A model gets those of the suites that it has run.
+
+    The key None holds the suites in which no method asked a model.
+
+    >>> tables = tables_by_model(load_results())["smollm2-1.7b-instruct-q8"]
+    >>> print(tables[0].latex())
+    """
+    found = {model: _tables(results, model) for model in (None, *models_in(results.records))}
+    return {model: tables for model, tables in found.items() if tables}
+
+
+def _tables(results: Results, model: str | None, *, reported: bool = True) -> list[TextTable]:
+    suites = {r["suite"] for r in results.records if r["model"] and model in (r["model"], None)}
+    own = [r for r in results.records if (r["suite"] in suites) == (model is not None)]
+    view = Results(own, results.cards)
+    locked = Locked(view, model)
+    tables = [*paper_tables(locked), *suite_tables(view, model)]
+    if reported and locked.records:
+        tables.append(reported_table(Locked(results, model)))
+    return [table for table in tables if table.rows]
 
 
 def printed_tables(results: Results) -> str:
-    tables = [t for each in tables_by_model(results).values() for t in each if t.name != "reported"]
-    tables += [board_tables(board)[0] for board in boards(results)]
-    return "\n\n".join(table.text() for table in tables)
+    """What `harness replay` prints: each suite's tables, and the rankings, as plain text."""
+    models = (None, *models_in(results.records))
+    tables = [table for model in models for table in _tables(results, model, reported=False)]
+    return "\n\n".join(table.text() for table in (*tables, *map(ranking_table, boards(results))))
 
 
-def leaderboard_markdown(results: Results) -> str:
-    parts = [
-        table.markdown(3 if index else 2)
-        for board in boards(results)
-        for index, table in enumerate(board_tables(board))
-    ]
-    return "\n".join(["# Leaderboard\n", *(f"{line}\n" for line in GUIDE), *parts]) if parts else ""
+def printed_rankings(results: Results, method: str) -> str:
+    """The rankings in which a method stands, as plain text."""
+    found = (b for b in boards(results) if any(entry.method == method for entry in b.runs))
+    return "\n\n".join(ranking_table(board).text() for board in found)
+
+
+def table_stem(model: str | None, table: TextTable) -> str:
+    return f"tables/{safe_name(model or 'no-model')}/{safe_name(table.name)}"
 
 
 def table_files(results: Results) -> dict[str, str]:
@@ -55,38 +82,76 @@ def table_files(results: Results) -> dict[str, str]:
     files: dict[str, str] = {}
     for model, tables in tables_by_model(results).items():
         for table in tables:
-            stem = f"tables/{safe_name(model or 'no-model')}/{safe_name(table.name)}"
-            files |= {
-                f"{stem}.md": table.markdown(),
-                f"{stem}.csv": table.csv(),
-                f"{stem}.tex": table.latex(),
-            }
+            files |= table.files(table_stem(model, table))
     if leaderboard := leaderboard_markdown(results):
         files[LEADERBOARD] = leaderboard
-    return files
+    return files | {_FORMAT_FILE: f"{_FORMAT}\n"} if files else {}
 
 
-def stored_results(folder: Path) -> Results:
-    """A folder's records. One called `results` also ranks the submissions that lie beside it."""
-    folder = folder.resolve()
-    beside = find_submissions(folder.parent / "submissions") if folder.name == "results" else []
-    return load_results(folder, submissions=beside)
+def stored_results(folder: Path, submissions: Iterable[Path] | None = None) -> Results:
+    """A folder's records, with those of `submissions`: by default, the ones that lie beside it."""
+    if submissions is None:
+        submissions = find_submissions(folder.resolve().parent / "submissions")
+    return load_results(folder, submissions=submissions)
 
 
-def write_tables(folder: str | Path) -> None:
-    """Bring a results folder's tables up to date with its records."""
-    for name, content in table_files(stored_results(Path(folder))).items():
+def write_tables(
+    folder: str | Path, *, submissions: Iterable[Path] | None = None, force: bool = False
+) -> None:
+    """Bring a results folder's tables and `leaderboard.md` up to date with its records.
+
+    The leaderboard also ranks `submissions`, by default those in the `submissions` folder beside
+    `folder`. If one of the files is there and is no generated table, nothing is written, unless
+    `force`.
+
+    >>> write_tables("harness-results")
+    """
+    files = table_files(stored_results(Path(folder), submissions))
+    for name in files:
+        check_output(Path(folder, name), _kind(name), force=force)
+    for name, content in files.items():
         write_atomic(Path(folder, name), content)
 
 
-def stale_tables(folder: Path, results: Results | None = None) -> list[str]:
-    """The table files that are not what `results`, or else the folder's own records, give."""
-    return [
-        f"{folder / name} is not what the records give."
-        for name, content in table_files(results or stored_results(folder)).items()
-        if not (folder / name).is_file()
-        or (folder / name).read_bytes().replace(b"\r\n", b"\n") != content.encode()
-    ]
+def _kind(name: str) -> OutputKind:
+    return LEADERBOARD_TEXT if name == LEADERBOARD else _TABLE
+
+
+def check_tables_folder(
+    folder: str | Path, *, suites: Sequence[str] = ("leaderboard",), force: bool = False
+) -> None:
+    """Refuse, before a run of `suites` starts, a folder whose `leaderboard.md` is a user's own."""
+    if any(suite in RANKED_SUITES or suite == "all" for suite in suites):
+        check_output(Path(folder, LEADERBOARD), LEADERBOARD_TEXT, force=force)
+
+
+def stale_tables(
+    folder: str | Path, results: Results | None = None, *, submissions: Iterable[Path] | None = None
+) -> list[str]:
+    """The table files that are not what `results`, or else the folder's own records, give.
+
+    `submissions` is as for `write_tables`. The answer is a sentence for each file, so empty if
+    all is well.
+    """
+    return _stale(Path(folder), table_files(results or stored_results(Path(folder), submissions)))
+
+
+def _stale(folder: Path, files: dict[str, str]) -> list[str]:
+    stale = [name for name, content in files.items() if _text(folder / name) != content]
+    if stale and _is_released(folder):
+        stale = [name for name in stale if Path(name).stem not in _NEW_IN_FORMAT_2]
+    return [f"{folder / name} is not what the records give." for name in stale]
+
+
+def _text(path: Path) -> str:
+    return path.read_text("utf-8", errors="replace") if path.is_file() else ""
+
+
+def _is_released(folder: Path) -> bool:
+    """Whether release 0.1 wrote it. Its records must say so too, as a file is soon deleted."""
+    if (folder / _FORMAT_FILE).exists():
+        return False
+    return not any("cpdag_shd" in record["metrics"] for record in read_suites(folder))
 
 
 def check_run(run: Computed, stored: Path, *, whole: bool = False) -> list[str]:
@@ -95,11 +160,12 @@ def check_run(run: Computed, stored: Path, *, whole: bool = False) -> list[str]:
     records = [record for suite in suites for record in read_suites(stored, suite)]
     found = [*run.unrecorded.values()]
     found += differences(run.results, Results(records, read_cards(stored)), whole=whole)
-    paper = [record for record in run.records if record["suite"] == "paper"]
-    return found or (stale_tables(stored, Results(paper, run.cards)) if whole else [])
-
-
-def printed_rankings(results: Results, method: str) -> str:
-    """The rankings in which a method stands."""
-    found = (board for board in boards(results) if method in board.cells)
-    return "\n\n".join(board_tables(board)[0].text() for board in found)
+    if found or not whole:
+        return found
+    paper = Results([record for record in run.records if record["suite"] == "paper"], run.cards)
+    files: dict[str, str] = {}
+    # `reported` also draws on other suites, so it is left to `stale_tables`.
+    for model in (None, *models_in(paper.records)):
+        for table in _tables(paper, model, reported=False):
+            files |= table.files(table_stem(model, table))
+    return _stale(stored, files)

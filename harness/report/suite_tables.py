@@ -6,10 +6,11 @@ from collections import defaultdict
 
 from harness.records import Results, is_simulated
 from harness.records.schema import Record
-from harness.report.leaderboard import FIDELITY, STRUCTURE, fidelity
-from harness.report.paper import audit_table, structure_table
+from harness.report.measures import F1, FALSE_ZEROS, FIDELITY, PAIR_FALSE_ZEROS, PATH_RECOVERED
+from harness.report.paper.our_tables import audit_table, structure_table
+from harness.report.ranking.boards import RANKED_SUITES
 from harness.report.statistics import mean, with_interval
-from harness.report.table import Table, shown
+from harness.report.table import TextTable, shown
 from harness.report.views import (
     Locked,
     benchmarks_in,
@@ -21,7 +22,7 @@ from harness.report.views import (
 )
 
 
-def suite_tables(results: Results, model: str | None) -> list[Table]:
+def suite_tables(results: Results, model: str | None) -> list[TextTable]:
     ablations = Locked(results, model, "ablations")
     tables = [_sample_sizes(results, model), _anonymous(results, model)]
     for benchmark in ablations.benchmarks:
@@ -31,24 +32,38 @@ def suite_tables(results: Results, model: str | None) -> list[Table]:
             audit_table(f"{name}-audit", "Ablations: the audit", ablations, [benchmark], methods)
         )
     for suite in ("paper", "ablations"):
-        others = [r for r in of_suite(results, suite, model) if not is_locked(results, r)]
-        tables.append(means_table(f"{suite}-other-samples", "Other samples", results, others))
-    tables.append(means_table("large", "Large graphs", results, of_suite(results, "large", model)))
+        records = _beyond_locked(results, of_suite(results, suite, model))
+        tables.append(
+            means_table(f"{suite}-other-samples", "Means over the repeats", results, records)
+        )
+    titles = {"large": "Large graphs"} | {name: RANKED_SUITES[name] for name in ("real", "recent")}
+    for suite, title in titles.items():
+        tables.append(means_table(suite, title, results, of_suite(results, suite, model)))
     if is_simulated(model):
         records = of_suite(results, "leaderboard", model)
         tables.append(means_table("simulated", f"With the {model}", results, records))
     return [table for table in tables if table.rows]
 
 
-def means_table(name: str, title: str, results: Results, records: list[Record]) -> Table:
+def _row_of(record: Record) -> tuple[str, str, int, str]:
+    return record["benchmark"], record["variant"], record["n"], record["method"]
+
+
+def _beyond_locked(results: Results, records: list[Record]) -> list[Record]:
+    """Every repeat, the locked one too, of the rows that hold more than the locked sample."""
+    rows = {_row_of(record) for record in records if not is_locked(results, record)}
+    return [record for record in records if _row_of(record) in rows]
+
+
+def means_table(name: str, title: str, results: Results, records: list[Record]) -> TextTable:
     groups: dict[tuple[str, str, int, str], list[Record]] = defaultdict(list)
     for record in records:
-        groups[record["benchmark"], record["variant"], record["n"], record["method"]].append(record)
+        groups[_row_of(record)].append(record)
     rows = [
         [
             *(title_of(results, benchmark), variant, shown(n), method, shown(len(group))),
-            *(with_interval(map(measure, group)) for measure in (STRUCTURE, FIDELITY)),
-            shown(mean(map(fidelity("path_recovered"), group)), 2),
+            *(with_interval(map(measure, group)) for measure in (F1, FIDELITY)),
+            shown(mean(map(PATH_RECOVERED, group)), 2),
             shown(mean(map(is_valid_dag, group)), 2),
             shown(mean(record["usage"]["calls"] for record in group), 0),
             shown(sum(record["status"] == "failed" for record in group)),
@@ -58,22 +73,17 @@ def means_table(name: str, title: str, results: Results, records: list[Record]) 
     headers = ["Benchmark", "Variant", "Rows", "Method", "Repeats", "F1", "Fidelity"]
     headers += ["Path recovered", "DAGs", "Calls", "Failed"]
     notes = sorted({f"LLM methods ask {record['model']}." for record in records if record["model"]})
-    return Table(name, title, headers, rows, notes)
+    return TextTable(name, title, headers, rows, notes)
 
 
-def _sample_sizes(results: Results, model: str | None) -> Table:
+def _sample_sizes(results: Results, model: str | None) -> TextTable:
     records = of_suite(results, "sample-size", model)
     sizes = sorted({record["n"] for record in records})
-    measures = {
-        "F1": STRUCTURE,
-        "False zeros": fidelity("false_zero"),
-        "False zeros, all pairs": fidelity("pair_false_zeros"),
-    }
     rows = []
     for method in methods_in(records):
         own = [record for record in records if record["method"] == method]
         repeats = sorted({record["repeat"] for record in own})
-        for label, measure in measures.items():
+        for measure in (F1, FALSE_ZEROS, PAIR_FALSE_ZEROS):
             cells = [
                 with_interval(
                     mean(measure(r) for r in own if (r["n"], r["repeat"]) == (n, repeat))
@@ -81,13 +91,13 @@ def _sample_sizes(results: Results, model: str | None) -> Table:
                 )
                 for n in sizes
             ]
-            rows.append([method, label, shown(len(repeats)), *cells])
+            rows.append([method, measure.title, shown(len(repeats)), *cells])
     headers = ["Method", "Measure", "Repeats", *(f"n={n:,}" for n in sizes)]
     note = "Means over the benchmarks, with 95% intervals. got-cd reads no data."
-    return Table("sample-size", "False zeros as the sample grows", headers, rows, [note])
+    return TextTable("sample-size", "False zeros as the sample grows", headers, rows, [note])
 
 
-def _anonymous(results: Results, model: str | None) -> Table:
+def _anonymous(results: Results, model: str | None) -> TextTable:
     def key(record: Record) -> tuple[str, str, int, int]:
         return record["benchmark"], record["method"], record["n"], record["repeat"]
 
@@ -109,4 +119,4 @@ def _anonymous(results: Results, model: str | None) -> Table:
                 rows.append([method, title_of(results, benchmark), shown(len(scores)), *means])
     headers = ["Method", "Benchmark", "Repeats", "F1 with names", "F1 with codes", "Change"]
     note = f"Descriptions are kept. Names: the leaderboard suite's cells. Model: {model}."
-    return Table("anonymous", "Names replaced by codes", headers, rows, [note])
+    return TextTable("anonymous", "Names replaced by codes", headers, rows, [note])

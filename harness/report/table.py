@@ -1,4 +1,4 @@
-"""`Table`: rows of text, in each format that a reader may want. Names stay text in all."""
+"""`TextTable`: rows of text, in each format that a reader may want. Names stay text in all."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _WIDEST_CELL = 44
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     name: str
     """The name of its files."""
     title: str
@@ -34,6 +34,11 @@ class Table:
         rows = [[textwrap.fill(cell, _WIDEST_CELL) for cell in row] for row in self.rows]
         grid = tabulate(rows, self.headers, disable_numparse=True)
         return "\n".join([self.title, grid, *(textwrap.fill(note, 100) for note in self.notes)])
+
+    def files(self, stem: str) -> dict[str, str]:
+        """Each stored form, by its path."""
+        forms = {"md": self.markdown(), "csv": self.csv(), "tex": self.latex()}
+        return {f"{stem}.{suffix}": content for suffix, content in forms.items()}
 
     def markdown(self, level: int = 2) -> str:
         rows = [[*map(_markdown, self.headers)], ["---"] * len(self.headers)]

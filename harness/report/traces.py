@@ -6,43 +6,41 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from harness.llm.interaction import Interaction
+from harness.records.schema import Record
+from harness.report.conversations import exchanges
 
 _KNOWN = {"step", "node", "note", "candidates", "kept", "added", "dropped", "path", "probability"}
 
 
-def conversation_lines(calls: Sequence[Interaction]) -> list[str]:
-    """A paragraph that the previous prompt also opened with is not printed again."""
-    lines: list[str] = []
-    previous: list[str] = []
-    for number, call in enumerate(calls, 1):
-        asked, reply = call.identity, call.reply()
-        paragraphs = asked.prompt.split("\n\n")
-        same = next(
-            (i for i, p in enumerate(paragraphs) if previous[i : i + 1] != [p]), len(paragraphs)
-        )
-        marks = [
-            f"{reply.completion_tokens} tokens",
-            *["cut off"] * reply.cut_off,
-            *["refused"] * reply.refused,
-        ]
+def conversation_lines(calls: Sequence[Interaction], record: Record | None = None) -> list[str]:
+    """An opening that the call before also had is not printed again.
+
+    With the cell's `record`, the part of each reply that was read stands between ⟦ and ⟧.
+    """
+    said = exchanges(calls, record.get("calls", ()) if record else ())
+    marked = any(read for each in said for _, read in each.reply)
+    lines = ["⟦The part of a reply that was read is marked like this.⟧\n"] * marked
+    for number, each in enumerate(said, 1):
+        asked = [text if role == "user" else f"[{role}] {text}" for role, text in each.asked]
         lines += [
-            f"=== Call {number} (sample {asked.sample}, attempt {asked.attempt})",
-            "\n\n".join(["[as above]"] * bool(same) + paragraphs[same:]),
-            f"--- Reply ({', '.join(marks)})",
-            reply.text.strip() + "\n",
+            f"=== Call {number} (sample {each.sample}, attempt {each.attempt})",
+            "\n\n".join(["[as above]"] * each.opens_as_before + asked),
+            f"--- Reply ({', '.join(each.marks)})",
+            "".join(f"⟦{text}⟧" if read else text for text, read in each.reply).strip() + "\n",
         ]
-        previous = paragraphs
     return lines
 
 
 def trace_lines(trace: Sequence[Mapping[str, Any]]) -> list[str]:
-    lines = []
-    for step in trace:
-        try:
-            lines += list(_lines(step))
-        except (TypeError, KeyError, ValueError):
-            lines.append(str(step))  # A submitted method may keep steps of any shape.
-    return lines
+    return [line for step in trace for line in step_lines(step)]
+
+
+def step_lines(step: Mapping[str, Any]) -> list[str]:
+    """The step's heading, and then its details, indented."""
+    try:
+        return list(_lines(step))
+    except (TypeError, KeyError, ValueError):
+        return [str(step)]  # A submitted method may keep steps of any shape.
 
 
 def _lines(step: Mapping[str, Any]) -> Iterator[str]:

@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
 
+from harness.data.benchmarks.reported import reported_figures
+from harness.errors import InputError, unknown_name
 from harness.records import Results
 from harness.records.paper_names import PAPER_BENCHMARKS, PAPER_METHODS
 from harness.records.schema import Record
@@ -14,6 +19,20 @@ K_SETTINGS = {1: "got-cd[k=1]", 3: "got-cd", 5: "got-cd[k=5]"}
 def of_suite(results: Results, suite: str, model: str | None) -> list[Record]:
     """One model's records, with those of the methods that ask none."""
     return [r for r in results.records if r["suite"] == suite and r["model"] in (None, model)]
+
+
+def selected(results: Results, wanted: Mapping[str, Sequence[str]]) -> Results:
+    """The records with one of the wanted values in each field. One with no model fits any."""
+    records = results.records
+    for field, given in wanted.items():
+        if names := [given] if isinstance(given, str) else given:
+            held = sorted({str(name) for each in results.records if (name := each.get(field))})
+            for name in (name for name in names if name not in held):
+                raise unknown_name(f"{field} with records called", name, held)
+            records = [record for record in records if record.get(field) in (*names, None)]
+    if not records:
+        raise InputError("No record fits all that was asked for; ask for less, or give --results.")
+    return replace(results, records=records)
 
 
 def models_in(records: Iterable[Record]) -> list[str]:
@@ -43,6 +62,19 @@ def title_of(results: Results, benchmark: str) -> str:
 def is_locked(results: Results, record: Record) -> bool:
     size = results.cards.get(record["benchmark"], {}).get("n")
     return (record["variant"], record["n"], record["repeat"]) == ("raw", size, 0)
+
+
+def is_current(results: Results, record: Record) -> bool:
+    """False for a run on another version of its benchmark, which can be paired with no other."""
+    card = results.cards.get(record["benchmark"])
+    return card is None or record["stamp"].get("reference_sha256") == card["reference_sha256"]
+
+
+@cache
+def is_papers_model(model: str | None) -> bool:
+    """Also under a router's prefix or a snapshot's date, as in openai/gpt-4o-mini-2024-07-18."""
+    pattern = rf"(.*/)?{re.escape(reported_figures().model)}(-\d{{4}}-\d\d-\d\d)?"
+    return bool(re.fullmatch(pattern, model or ""))
 
 
 def is_valid_dag(record: Record) -> bool:

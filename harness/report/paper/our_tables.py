@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from harness.records.schema import Record
-from harness.report.table import Table, shown
+from harness.report.table import TextTable, shown
 from harness.report.views import K_SETTINGS, Locked, is_valid_dag, title_of
 
 NO_PATH = "no path"
@@ -16,7 +16,7 @@ _UNDIRECTED = "An undirected edge counts as two predicted edges, and its graph i
 _NO_PATH_NOTE = "With no path the paper's audit reports 0, which says nothing about fairness."
 
 
-def paper_tables(locked: Locked) -> list[Table]:
+def paper_tables(locked: Locked) -> list[TextTable]:
     main = [name for name in locked.methods if name not in (K_SETTINGS[1], K_SETTINGS[5])]
     first = sorted(locked.benchmarks, key=lambda name: name != "alzheimers")
     if not first:
@@ -33,7 +33,7 @@ def paper_tables(locked: Locked) -> list[Table]:
 
 def structure_table(
     name: str, title: str, locked: Locked, benchmark: str, methods: list[str]
-) -> Table:
+) -> TextTable:
     records = locked.on(benchmark, methods)
     rows = [
         [
@@ -46,7 +46,7 @@ def structure_table(
         for record in records
     ]
     size = [f"The reference has {record['metrics']['true']} edges." for record in records[:1]]
-    return Table(
+    return TextTable(
         name,
         f"{title} on {title_of(locked.results, benchmark)}",
         ["Method", *_STRUCTURE, "SHD", "DAG", "Calls", "Status"],
@@ -67,7 +67,7 @@ def _dag(record: Record) -> str:
     )
 
 
-def _f1_table(locked: Locked, methods: list[str]) -> Table:
+def _f1_table(locked: Locked, methods: list[str]) -> TextTable:
     def entry(record: Record | None) -> str:
         if record is None or record["status"] == "failed":
             return "failed" if record else shown(None)
@@ -84,10 +84,10 @@ def _f1_table(locked: Locked, methods: list[str]) -> Table:
     titles = [title_of(locked.results, benchmark) for benchmark in locked.benchmarks]
     notes = [_UNDIRECTED, "Degraded: some replies were unreadable or cut off.", *locked.source]
     headers = ["Method", *titles, "DAGs"]
-    return Table("table-2", "Table 2. F1 and DAG validity", headers, rows, [" ".join(notes)])
+    return TextTable("table-2", "Table 2. F1 and DAG validity", headers, rows, [" ".join(notes)])
 
 
-def _k_table(locked: Locked, benchmarks: list[str]) -> Table:
+def _k_table(locked: Locked, benchmarks: list[str]) -> TextTable:
     rows = [
         [
             title_of(locked.results, benchmark),
@@ -103,10 +103,10 @@ def _k_table(locked: Locked, benchmarks: list[str]) -> Table:
     ]
     headers = ["Benchmark", "k", *_STRUCTURE, "DAG", *_AUDIT, "Verdict"]
     notes = ["The settings share their first samples.", *locked.source]
-    return Table("table-3", "Table 3. GoT-CD's branch factor", headers, rows, [" ".join(notes)])
+    return TextTable("table-3", "Table 3. GoT-CD's branch factor", headers, rows, [" ".join(notes)])
 
 
-def _roles_table(locked: Locked) -> Table:
+def _roles_table(locked: Locked) -> TextTable:
     cards = [locked.results.cards.get(benchmark) for benchmark in locked.benchmarks]
     rows = [
         [
@@ -120,12 +120,12 @@ def _roles_table(locked: Locked) -> Table:
         if card and card["path"]
     ]
     headers = ["Benchmark", "Protected", "Outcome", "Designated path", "Chosen by"]
-    return Table("table-4", "Table 4. Audit roles", headers, rows)
+    return TextTable("table-4", "Table 4. Audit roles", headers, rows)
 
 
 def audit_table(
     name: str, title: str, locked: Locked, benchmarks: list[str], methods: list[str]
-) -> Table:
+) -> TextTable:
     rows = []
     for benchmark in benchmarks:
         audits = {"reference": locked.results.cards.get(benchmark, {}).get("audit")}
@@ -153,7 +153,7 @@ def audit_table(
         *locked.source,
     ]
     headers = ["Benchmark", "Graph", *_AUDIT, "TE", "NDE", "NIE", "Removed", "Verdict"]
-    return Table(name, title, headers, rows, [" ".join(notes)])
+    return TextTable(name, title, headers, rows, [" ".join(notes)])
 
 
 def _effects(audit: Mapping[str, Any] | None) -> list[str]:

@@ -1,0 +1,96 @@
+"""Many graphs drawn over one reference, with each variable always in the same place."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from itertools import pairwise
+
+from harness.drawing.layered_layout import Point, layered
+from harness.drawing.shapes import box, box_size, canvas, curve, group
+from harness.graph import Edge, Graph
+
+# Room around the reference, and beside a node, for the edges that the reference lacks.
+_BORDER, _CLEARANCE, _DIP = 22, 5, 24
+
+
+class Overlay:
+    """Lays the reference out once, so that a drawing costs little and any two can be compared.
+
+    `path` is drawn whole, as a band of the class `band`, whatever a graph makes of its edges.
+    """
+
+    def __init__(self, reference: Graph, path: Sequence[str] = ()) -> None:
+        self._sizes = {node: box_size(node) for node in reference.nodes}
+        centres, routes, (width, height) = layered(self._sizes, reference.edges)
+        self._size = width + 2 * _BORDER, height + _DIP
+        self._centres = {node: (x + _BORDER, y) for node, (x, y) in centres.items()}
+        self._routes = {e: [(x + _BORDER, y) for x, y in route] for e, route in routes.items()}
+        self._rows: dict[float, list[str]] = {}
+        for node in sorted(centres, key=lambda node: centres[node][::-1]):
+            self._rows.setdefault(centres[node][1], []).append(node)
+        self._steps = {frozenset(step) for step in pairwise(path)}
+        self._band = [
+            group(["band"], " → ".join(path), curve(self._route(step), directed=False))
+            for step in pairwise(path)
+        ]
+        self._nodes = [
+            group(["node", "marked" * (node in path)], node, box(node, centre))
+            for node, centre in self._centres.items()
+        ]
+        self._drawn: dict[tuple[Edge, str, bool], str] = {}
+
+    def draw(
+        self, kinds: Mapping[str, Sequence[Edge]], undirected: Collection[Edge], title: str
+    ) -> str:
+        """An `<svg>` element. Each edge gets its kind as a class, and later kinds lie on top."""
+        edges = [
+            self._edge(edge, kind, edge not in undirected)
+            for kind, own in kinds.items()
+            for edge in own
+        ]
+        return canvas(title, self._size, [*self._band, *edges, *self._nodes])
+
+    def _edge(self, edge: Edge, kind: str, directed: bool) -> str:
+        if (edge, kind, directed) not in self._drawn:
+            classes = ["edge", kind, "marked" * (frozenset(edge) in self._steps)]
+            name = f"{edge[0]} {'→' if directed else '—'} {edge[1]}"
+            shape = curve(self._route(edge), directed)
+            self._drawn[edge, kind, directed] = group(classes, name, shape)
+        return self._drawn[edge, kind, directed]
+
+    def _route(self, edge: Edge) -> list[Point]:
+        if edge in self._routes:
+            return self._routes[edge]
+        if edge[::-1] in self._routes:
+            return self._routes[edge[1], edge[0]][::-1]
+        top, bottom = sorted(edge, key=lambda node: self._centres[node][::-1])
+        return self._detour(top, bottom)[:: 1 if top == edge[0] else -1]
+
+    def _detour(self, top: str, bottom: str) -> list[Point]:
+        """Through the nearest gap in each row between the two, so that it crosses no node."""
+        (x0, y0), (x1, y1) = self._centres[top], self._centres[bottom]
+        if y0 == y1:
+            dip = (x0 + x1) / 2, y0 + self._height(y0) / 2 + _DIP * min(0.9, 0.5 + (x1 - x0) / 800)
+            return [self._port(top, x1, 1), dip, self._port(bottom, x0, 1)]
+        points: list[Point] = []
+        for y in (y for y in self._rows if y0 < y < y1):
+            x = self._gap(y, x0 + (x1 - x0) * (y - y0) / (y1 - y0), (x0 + y0 + 3 * x1 + y1) % 5)
+            points += [(x, y - self._height(y) / 2), (x, y + self._height(y) / 2)]
+        leaving, arriving = (points[0][0], points[-1][0]) if points else (x1, x0)
+        return [self._port(top, leaving, 1), *points, self._port(bottom, arriving, -1)]
+
+    def _height(self, y: float) -> float:
+        return max(self._sizes[node][1] for node in self._rows[y])
+
+    def _gap(self, y: float, x: float, lane: float) -> float:
+        """`lane` keeps apart the edges that squeeze past one node."""
+        for node in self._rows[y]:
+            centre, reach = self._centres[node][0], self._sizes[node][0] / 2 + _CLEARANCE
+            if abs(x - centre) < reach:
+                return centre + (reach + lane) * (1 if x >= centre else -1)
+        return x
+
+    def _port(self, node: str, towards: float, side: int) -> Point:
+        (x, y), (width, height) = self._centres[node], self._sizes[node]
+        lean = towards - x
+        return x + (width / 2 - 5) * lean / (abs(lean) + 40), y + side * height / 2

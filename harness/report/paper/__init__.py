@@ -1,0 +1,1 @@
+"""The paper's tables from our records, and its figures and claims beside ours."""

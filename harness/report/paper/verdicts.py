@@ -1,0 +1,97 @@
+"""Whether each of the paper's claims holds on our records, part by part."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal
+
+from harness.data.benchmarks.reported import reported_figures
+from harness.report.paper.causes import causes, data_cause
+from harness.report.paper.checks import Check
+from harness.report.paper.claims import PARTS, UNTESTABLE
+from harness.report.paper.samples import Sample, Undecided
+from harness.report.wording import listed
+
+Outcome = Literal["Holds", "Partly holds", "Does not hold", "Not settled"]
+OUTCOMES: tuple[Outcome, ...] = ("Holds", "Partly holds", "Does not hold", "Not settled")
+
+
+@dataclass(frozen=True)
+class PartResult:
+    statement: str
+    holds: bool | None
+    """None where the runs that it needs are absent or failed."""
+    figures: str
+    supporting: bool = False
+    again: Sequence[bool] = ()
+    """Whether it holds in each further repeat that we have."""
+
+    @property
+    def elsewhere(self) -> str:
+        count = len(self.again)
+        return f"True in {sum(self.again)} of {count} other repeats." if count > 1 else ""
+
+    @property
+    def is_bad_luck(self) -> bool:
+        return self.holds is False and 1 < len(self.again) < 2 * sum(self.again)
+
+    @property
+    def answer(self) -> str:
+        return {True: "Yes", False: "No", None: "Open"}[self.holds]
+
+
+@dataclass(frozen=True)
+class ClaimVerdict:
+    key: str
+    claim: str
+    parts: Sequence[PartResult]
+    cause: str
+    """Of the difference or, where the claim holds on a stand-in graph alone, a warning of that."""
+
+    @property
+    def outcome(self) -> Outcome:
+        """A claim holds only if every part was tested and holds."""
+        answers = {part.holds for part in self.parts}
+        if False not in answers:
+            return "Holds" if answers == {True} else "Not settled"
+        partly = any(part.holds and not part.supporting for part in self.parts)
+        return "Partly holds" if partly else "Does not hold"
+
+
+def claim_verdicts(samples: Sequence[Sample]) -> list[ClaimVerdict]:
+    """Verdicts on the first sample. The others only show how much a verdict owes to chance."""
+    return [_verdict(key, claim, samples) for key, claim in reported_figures().claims.items()]
+
+
+def _verdict(key: str, claim: str, samples: Sequence[Sample]) -> ClaimVerdict:
+    if key in UNTESTABLE:
+        return ClaimVerdict(key, claim, [PartResult(UNTESTABLE[key], None, "")], "")
+    locked, parts, seen = samples[0], [], []
+    for check in PARTS[key]:
+        try:
+            found = check.test(locked)
+        except Undecided as reason:
+            parts.append(PartResult(check.statement, None, str(reason)))
+            continue
+        seen.append(found)
+        again = _answers(check, samples[1:])
+        parts.append(
+            PartResult(check.statement, found.holds, found.figures, check.supporting, again)
+        )
+    cause = causes(locked, [place for each in seen if not each.holds for place in each.places])
+    benchmarks = {benchmark for each in seen for benchmark, _ in each.places}
+    if not cause and all(locked.results.cards[name]["stand_in"] for name in benchmarks):
+        cause = " ".join(data_cause(locked, name) for name in benchmarks)
+    if unlucky := [f"“{part.statement.rstrip('.')}”" for part in parts if part.is_bad_luck]:
+        cause += f" Chance plays a part, since most other repeats bear out {listed(unlucky)}."
+    return ClaimVerdict(key, claim, parts, cause)
+
+
+def _answers(check: Check, others: Sequence[Sample]) -> list[bool]:
+    answers = []
+    for sample in others:
+        with suppress(Undecided):
+            answers.append(check.test(sample).holds)
+    return answers

@@ -1,0 +1,91 @@
+"""A board's order, each row against the leader, and what a model adds to a search."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from statistics import fmean
+
+from harness.llm.editions import FIRST_EDITION
+from harness.report.measures import F1, Measure
+from harness.report.ranking.boards import Board
+from harness.report.ranking.entries import Entry
+from harness.report.statistics import Paired, corrected
+
+# Each guided method, the one to quote first, and the same search without a model.
+UNGUIDED = {
+    "order-guided": "order-posterior",
+    "got-cd-guided": "order-posterior",
+    "got-cd-fair": "order-posterior",
+    "pc-llm": "pc",
+}
+# In the first edition of the prompts these had a search of their own, which no method runs alone.
+_OWN_SEARCH_AT_FIRST = ("got-cd-guided", "got-cd-fair")
+
+
+@dataclass(frozen=True)
+class Standing:
+    entry: Entry
+    rank: int | None
+    """None for a floor or the ceiling. Equal means share a rank."""
+    f1: float
+    repeats: int
+    against_leader: Paired | None
+    """This entry minus the leader. None for the leader, or with no repeat in common."""
+
+
+def standings(board: Board) -> list[Standing]:
+    """The methods by mean F1, then the ceiling and the floors."""
+    means = {entry: round(fmean(board.by_repeat(entry, F1)), 9) for entry in board.whole}
+    order = sorted(
+        means,
+        key=lambda e: (not e.competes, e.kind == "floor", -means[e], -len(board.whole[e]), e.spec),
+    )
+    rivals = [entry for entry in order if entry.competes]
+    tests = paired_tests(board, [(entry, rivals[0]) for entry in rivals[1:]])
+    return [
+        Standing(
+            entry,
+            1 + sum(means[other] > means[entry] for other in rivals) if entry.competes else None,
+            means[entry],
+            len(board.whole[entry]),
+            tests.get((entry, rivals[0])) if rivals else None,
+        )
+        for entry in order
+    ]
+
+
+def paired_tests(
+    board: Board, pairs: Iterable[tuple[Entry, Entry]], measure: Measure = F1
+) -> dict[tuple[Entry, Entry], Paired]:
+    """Those of the pairs that share a repeat, corrected together."""
+    found = {pair: test for pair in pairs if (test := board.paired(*pair, measure))}
+    return dict(zip(found, corrected(list(found.values())), strict=True))
+
+
+def model_gains(board: Board) -> dict[tuple[Entry, Entry], Paired]:
+    """Each guided entry minus the same search without a model."""
+    entries = sorted(board.whole, key=lambda entry: entry.spec)
+    pairs = [
+        (entry, Entry(plain, None))
+        for guided, plain in UNGUIDED.items()
+        for entry in entries
+        if entry.method == guided and not _has_own_search(board, entry)
+    ]
+    return paired_tests(board, pairs)
+
+
+def _has_own_search(board: Board, entry: Entry) -> bool:
+    editions = {record["stamp"].get("edition", FIRST_EDITION) for record in board.records(entry)}
+    return entry.method in _OWN_SEARCH_AT_FIRST and FIRST_EDITION in editions
+
+
+def outcome(test: Paired | None) -> str:
+    """What a test lets one say of its first side, in a word or two."""
+    if test is None:
+        return "no shared repeat"
+    if test.p is None:
+        return "untested"
+    if not test.significant:
+        return "not told apart"
+    return "ahead" if test.difference > 0 else "behind"

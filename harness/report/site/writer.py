@@ -1,0 +1,75 @@
+"""`Site`: the files of a site as they are gathered, before any is written."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.records import Results
+from harness.report.ranking.entries import KINDS
+from harness.report.site import addresses
+from harness.report.statistics import p_value
+from harness.report.table import TextTable, shown
+from harness.report.views import title_of
+from harness.report.wording import counted
+
+TEMPLATES = Path(__file__).with_name("templates")
+
+
+@dataclass(frozen=True)
+class Link:
+    text: str
+    address: str
+    current: bool = False
+
+
+@dataclass(frozen=True)
+class Offered:
+    """A table on a page, with its files."""
+
+    table: TextTable
+    downloads: list[Link]
+
+
+class Site:
+    def __init__(self, results: Results) -> None:
+        from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+        self.results = results
+        self.files: dict[str, str | bytes] = {}
+        self.downloads: dict[str, list[tuple[str, list[Link]]]] = {}
+        """By heading on the page of downloads: what each is, and its files."""
+        self.suites: list[Link] = []
+        """The boards in the menu."""
+        self._pages = Environment(
+            loader=FileSystemLoader(TEMPLATES),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        self._pages.filters |= {"shown": shown, "counted": counted, "p_value": p_value}
+        self._pages.filters["benchmark_title"] = lambda name: title_of(results, name)
+        self._pages.tests["web_address"] = lambda text: bool(re.fullmatch(r"https?://\S+", text))
+        self._pages.globals |= {"to": addresses, "KINDS": KINDS, "suites": self.suites}
+
+    def page(self, name: str, template: str, **values: object) -> None:
+        self.files[name] = self._pages.get_template(template).render(here=name, **values)
+
+    def offer(
+        self, heading: str, what: str, files: dict[str, str] | dict[str, bytes]
+    ) -> list[Link]:
+        """Add files to `downloads/`, and list them on the page of downloads."""
+        names = {"md": "Markdown", "tex": "LaTeX"}
+        links = []
+        for name, content in files.items():
+            self.files[f"downloads/{name}"] = content
+            suffix = name.rpartition(".")[2]
+            links.append(Link(names.get(suffix, suffix.upper()), f"downloads/{name}"))
+        self.downloads.setdefault(heading, []).append((what, links))
+        return links
+
+    def offer_table(self, heading: str, table: TextTable, *place: object) -> Offered:
+        stem = addresses.slug(*place, table.name)
+        return Offered(table, self.offer(heading, table.title, table.files(stem)))
