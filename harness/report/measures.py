@@ -23,7 +23,10 @@ class Measure:
     """Some methods lack it, so a mean over the cells that have it would not be comparable."""
 
     def __call__(self, record: Record) -> float | None:
-        value = is_valid_dag(record) if self.key == "is_dag" else scores_of(record).get(self.key)
+        if self.key == "is_dag":
+            return float(is_valid_dag(record))
+        section = record["metrics"] if self.key in record["metrics"] else record["fidelity"]
+        value = section.get(self.key) if section else None
         return float(value) if isinstance(value, int | float) else None
 
     def over(self, records: Sequence[Record]) -> float | None:

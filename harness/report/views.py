@@ -71,9 +71,13 @@ def is_current(results: Results, record: Record) -> bool:
 
 
 @cache
+def papers_model() -> str:
+    return reported_figures().model
+
+
 def is_papers_model(model: str | None) -> bool:
     """Also under a router's prefix or a snapshot's date, as in openai/gpt-4o-mini-2024-07-18."""
-    pattern = rf"(.*/)?{re.escape(reported_figures().model)}(-\d{{4}}-\d\d-\d\d)?"
+    pattern = rf"(.*/)?{re.escape(papers_model())}(-\d{{4}}-\d\d-\d\d)?"
     return bool(re.fullmatch(pattern, model or ""))
 
 

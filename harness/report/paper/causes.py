@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from harness.data.benchmarks.reported import reported_figures
 from harness.records import is_simulated
 from harness.records.schema import Record
 from harness.report.paper.samples import Place, Sample, in_words
-from harness.report.views import is_papers_model
+from harness.report.views import is_papers_model, papers_model
 from harness.report.wording import counted, listed
 
 
@@ -35,7 +34,7 @@ def _model_cause(model: str, methods: str) -> str:
         return f"{methods} asked the simulated expert, which is no language model."
     if is_papers_model(model):
         return f"{methods} asked the paper's model, but with our prompts and new random replies."
-    return f"{methods} asked {model}, not {reported_figures().model}."
+    return f"{methods} asked {model}, not {papers_model()}."
 
 
 def data_cause(sample: Sample, benchmark: str) -> str:

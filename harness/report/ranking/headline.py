@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from harness.data.benchmarks.reported import reported_figures
 from harness.report.ranking.boards import Board
 from harness.report.ranking.standings import Standing, model_gains, standings
 from harness.report.statistics import Paired, p_value
 from harness.report.table import shown
-from harness.report.views import is_papers_model
+from harness.report.views import is_papers_model, papers_model
 from harness.report.wording import counted, listed
 
 
@@ -96,7 +95,7 @@ def _gains(board: Board) -> str:
 
 
 def _models(board: Board) -> str:
-    theirs = reported_figures().model
+    theirs = papers_model()
     models = sorted({entry.model for entry in board.whole if entry.model})
     same = [model for model in models if is_papers_model(model)]
     others = [model for model in models if model not in same]
