@@ -27,6 +27,8 @@ _COMMANDS = {
     "submit": "submit:submit",
     "verify": "submit:verify",
     "report": "report:report",
+    "compare": "compare:compare",
+    "export": "export:export",
     "show": "upkeep:show",
     "prune": "upkeep:prune",
 }

@@ -1,5 +1,7 @@
 """The Markov equivalence class of a graph: all that observational data can say of it."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from harness.graph import Graph
@@ -7,6 +9,7 @@ from harness.learning.equivalence import Pdag
 from harness.metrics.distances import repaired
 
 
+@lru_cache(maxsize=64)
 def cpdag(graph: Graph) -> Graph:
     """`graph` with only the directions that every DAG of its skeleton and colliders shares.
 
