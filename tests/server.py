@@ -14,6 +14,8 @@ from harness.runs.replies.expert import SimulatedExpert
 MODEL = "simulated-for-tests"
 DROP = object()
 """In place of a response: close the connection without one."""
+TRICKLE = object()
+"""In place of a response: send its head, and then spaces for as long as the client listens."""
 
 
 @cache
@@ -31,7 +33,8 @@ def simulated_reply(prompt):
     return f"1. {names[0]} -> {names[1]}\nEND" if len(names) > 1 else "none"
 
 
-def completion(text, finish="stop", model=MODEL, usage=True, **message):
+def completion(text, finish="stop", model=MODEL, usage=True, logprobs=(), **message):
+    """`logprobs` has a {token: log-probability} mapping for each token, the chosen one first."""
     body = {
         "id": "chatcmpl-test",
         "object": "chat.completion",
@@ -45,9 +48,18 @@ def completion(text, finish="stop", model=MODEL, usage=True, **message):
             }
         ],
     }
-    if usage:
+    if logprobs:
+        body["choices"][0]["logprobs"] = {"content": [_token(each) for each in logprobs]}
+    if isinstance(usage, dict):
+        body["usage"] = usage
+    elif usage:
         body["usage"] = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
     return 200, body, {}
+
+
+def _token(chances):
+    rivals = [{"token": token, "logprob": value} for token, value in chances.items()]
+    return {**rivals[0], "top_logprobs": rivals}
 
 
 def error(status, message, headers=None, **fields):
@@ -55,7 +67,7 @@ def error(status, message, headers=None, **fields):
 
 
 class Server(ThreadingHTTPServer):
-    """`respond(request)` may return a response or `DROP`. None gives the simulated reply."""
+    """`respond(request)` may return a response or a stand-in for one. None simulates a reply."""
 
     daemon_threads = True
     request_queue_size = 64
@@ -109,6 +121,12 @@ class _Handler(BaseHTTPRequestHandler):
         if response is DROP:
             self.close_connection = True
             return
+        if response is TRICKLE:
+            self.send_response(200)
+            self.end_headers()
+            while True:
+                self.wfile.write(b" ")
+                time.sleep(0.02)
         status, body, headers = response
         content = (body if isinstance(body, str) else json.dumps(body)).encode()
         self.send_response(status)

@@ -71,6 +71,8 @@ class ModelFlags:
         """What folders, records and `replay --model` call the model."""
         if self.alias is not None and not (self.alias.strip() and self.model):
             raise InputError("--as needs a name, and --model to say which model gets it.")
+        if self.alias and "," in self.alias:
+            raise InputError("--as cannot hold a comma, which parts the names in a list of models.")
         return self.alias or self.model
 
     def required_name(self) -> str:

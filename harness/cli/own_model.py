@@ -49,8 +49,13 @@ def model_for_table(
 
     if not (method and flags.name and (found := describe_method(method)).uses_model):
         return nullcontext()
+    from harness.llm import ModelStore
     from harness.runs import open_model
+    from harness.runs.replies.sources import CASSETTES
 
+    if offline:
+        # Refuses settings other than the recording's, which a replay would silently ignore.
+        ModelStore(flags.name, cassettes or CASSETTES, planned=flags.live())
     live = None if offline else flags.live()
     return open_model(
         flags.name, live, cassettes=cassettes, table=data.stem, cell=found.name, seed=seed

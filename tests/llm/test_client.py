@@ -1,72 +1,23 @@
-"""One call at a time, over real HTTP."""
+"""Retries and faults, over real HTTP."""
 
 import json
+import os
 import socket
-from pathlib import Path
+import sys
+from dataclasses import replace
+from datetime import date
 
 import pytest
-import vcr
 
-from harness.errors import CellFailed, InputError, RunStopped, ServiceError
-from harness.llm import Call, LiveSettings, ModelStore
+from harness.errors import CellFailed, InputError, ServiceError
+from harness.llm import Call
 from harness.llm.live.endpoint import resolve_endpoint
 from harness.llm.live.faults import retry_after
-from harness.llm.recording.misses import NotRecorded
-from tests.server import DROP, MODEL, completion, error
+from harness.llm.live.shutdowns import shutdown_date, shutdown_notice
+from harness.llm.live.transport import Transport
+from tests.llm.asking import CASSETTE, ask, opened
+from tests.server import DROP, TRICKLE, completion, error
 from tests.support import files_in
-
-CASSETTE = Path("cassettes", MODEL, "b", "cell.json")
-KEY = "sk-test-0123456789abcdefSECRET"
-
-
-def ask(server, *calls, cell="cell", repeat=0, **settings):
-    live = server and LiveSettings(**{"base_url": server.url, "first_backoff": 0.001} | settings)
-    with (
-        ModelStore(MODEL, "cassettes", live=live) as store,
-        store.provider("b", cell, repeat) as provider,
-    ):
-        return provider.complete_all(calls or [Call("hello")])
-
-
-def test_a_reply_is_bought_once_and_replayed(server):
-    server.script(completion("first"), completion("second"))
-    assert [ask(each)[0].text for each in (server, server, None)] == ["first"] * 3
-    assert server.requests == [
-        {
-            "model": MODEL,
-            "messages": [{"role": "user", "content": "hello"}],
-            "max_tokens": 2048,
-            "temperature": 0.7,
-        }
-    ]
-
-
-def test_samples_attempts_and_repeats_are_different_calls(server):
-    ask(server, Call("a"), Call("a", sample=1), Call("a", attempt=1), Call("a"))
-    ask(server, Call("a"), repeat=1)
-    assert len(server.requests) == 4
-
-
-def test_a_siblings_reply_is_copied(server):
-    ask(server)
-    ask(server, cell="other")
-    assert len(server.requests) == 1
-    assert CASSETTE.read_bytes() == CASSETTE.with_name("other.json").read_bytes()
-
-
-def test_stock_vcrpy_reads_a_cassette(server):
-    server.script(completion("stored"))
-    ask(server)
-    with vcr.use_cassette(str(CASSETTE), serializer="json", record_mode="none") as cassette:
-        assert cassette.requests[0].method == "POST"
-        assert "stored" in cassette.responses[0]["body"]["string"].decode()
-
-
-def test_a_miss_shows_the_difference_and_the_command(server):
-    ask(server, Call("one\ntwo"))
-    with pytest.raises(NotRecorded) as miss:
-        ask(None, Call("one\nthree"))
-    assert all(part in str(miss.value) for part in ("b/cell", "two", "three", "harness record"))
 
 
 @pytest.mark.parametrize(
@@ -158,42 +109,6 @@ def test_the_token_field_and_the_temperature_are_negotiated(server):
     assert ask(None, Call("a"))[0].text == "fine"
 
 
-def test_chosen_settings_replay_without_flags_and_are_never_mixed(server):
-    ask(server, temperature=0.2, max_tokens=50, token_field="max_completion_tokens")
-    assert server.requests[0]["max_completion_tokens"] == 50
-    assert ask(None)[0].text == "none"
-    with pytest.raises(InputError, match="another folder"):
-        ask(server, temperature=0.9)
-
-
-def test_two_snapshots_are_not_mixed_silently(server):
-    server.script(completion("a", model="m-may"), completion("b", model="m-june"))
-    ask(server, Call("a"), Call("b"), concurrency=1)
-    with ModelStore(MODEL, "cassettes") as store, store.provider("b", "cell") as provider:
-        provider.complete_all([Call("a"), Call("b")])
-        assert "m-june, m-may" in provider.cautions()[0]
-        assert store.warnings
-
-
-@pytest.mark.parametrize(
-    ("response", "text", "cut_off", "refused"),
-    [
-        (completion(None), "", False, False),
-        (completion(None, refusal="I cannot."), "", False, True),
-        (completion("<think>A -> B</think>C -> D"), "C -> D", False, False),
-        (completion("<think>A -> B", "length"), "", True, False),
-        (completion("A -> B</think>C -> D"), "C -> D", False, False),
-        (completion("fine", usage=False), "fine", False, False),
-        (error(400, "filtered", code="content_filter"), "", False, True),
-    ],
-)
-def test_odd_replies_are_stored_and_read(server, response, text, cut_off, refused):
-    server.script(response)
-    ask(server)
-    [reply] = ask(None)
-    assert (reply.text, reply.cut_off, reply.refused) == (text, cut_off, refused)
-
-
 def test_a_prompt_that_is_too_long_replays_as_the_same_failure(server):
     server.script(error(400, "maximum context length is 8 tokens", code="context_length_exceeded"))
     for each in (server, server, None):
@@ -202,92 +117,112 @@ def test_a_prompt_that_is_too_long_replays_as_the_same_failure(server):
     assert len(server.requests) == 1
 
 
-def test_max_calls_counts_calls_in_flight(server):
-    server.latency = 0.05
-    with pytest.raises(RunStopped, match="--max-calls 5"):
-        ask(server, *(Call(str(number)) for number in range(20)), max_calls=5, concurrency=16)
-    assert len(server.requests) == len(json.loads(CASSETTE.read_text())["interactions"]) == 5
+def listed(response):
+    """Gemini puts its error in a list."""
+    return response[0], [response[1]], response[2]
 
 
-def test_max_cost_is_never_passed_and_needs_a_price(server):
-    calls = [Call(str(number), max_tokens=20) for number in range(50)]
-    with pytest.raises(InputError, match="needs a price"):
-        ask(server, *calls, max_cost=1)
-    Path("prices.toml").write_text(f'["{MODEL}"]\ninput = 1000\noutput = 10000\n')
-    with pytest.raises(RunStopped, match="--max-cost 1"):
-        ask(server, *calls, max_cost=1, prices=Path("prices.toml"), concurrency=16)
-    assert len(server.requests) == 4  # Each costs $0.20, and holds $0.265 while in flight.
-
-
-def test_no_secret_is_stored_or_shown(server, monkeypatch):
-    monkeypatch.setenv("MY_KEY", KEY)
-    monkeypatch.setenv("OPENAI_ORG_ID", "org-SECRET12345678")
-    headers = {"set-cookie": "session=SECRET", "openai-organization": "org-SECRET12345678"}
-    server.script((200, completion(f"echo {KEY}")[1], headers), error(401, f"Bad key {KEY}"))
-    settings = {"api_key_env": "MY_KEY", "base_url": f"{server.url}?api-key=SECRETINQUERY"}
-    ask(server, **settings)
-    with pytest.raises(ServiceError) as refused:
-        ask(server, Call("again"), **settings)
-    assert server.headers[0]["authorization"] == f"Bearer {KEY}"
-    assert "openai-organization" not in server.headers[0]
-    assert "SECRET" not in str(refused.value) + str(files_in("cassettes"))
-
-
-def test_a_login_in_the_address_is_used_and_not_stored(server):
-    ask(server, base_url=server.url.replace("//", "//me:SECRET@"))
-    assert server.headers[0]["authorization"].startswith("Basic ")
-    assert "SECRET" not in str(files_in("cassettes"))
-
-
-def test_openais_key_goes_only_where_it_was_meant_to(server, monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    ask(server)
-    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
-    ask(server, Call("again"))
-    assert [each.get("authorization") for each in server.headers] == [None, f"Bearer {KEY}"]
-
-
-def test_a_missing_key_is_named_before_any_connection():
-    with pytest.raises(ServiceError, match="set OPENAI_API_KEY"):
-        resolve_endpoint(None, environ={}).require_key()
+CONTEXT = "This model's maximum context length is 4096 tokens"
+PER_DAY = [{"quotaId": "GenerateRequestsPerDayPerProjectPerModel-FreeTier"}]
 
 
 @pytest.mark.parametrize(
-    ("damage", "message"),
+    ("fault", "fix"),
     [
-        (lambda text: text[:200], "damaged"),
-        (lambda text: "!!python/object/apply:os.mkdir [ran]", "damaged"),
-        (lambda text: text.replace('"format": 2', '"format": 99'), "format 99"),
-        (lambda text: text.replace("none", "A -> B"), "changed after"),
+        (error(413, "Request too large on tokens per minute (TPM): Limit 6000"), "tokens a minute"),
+        (error(429, "Request too large for m on tokens per min (TPM)"), "tokens a minute"),
+        (error(400, f"{CONTEXT} and your request has 2778 input tokens"), "lower --max-tokens"),
+        (error(400, f"{CONTEXT} (3000 in the messages, 2048 in the completion)"), "lower --max-"),
+        (error(400, "max_tokens is too large: 2048. At most 1024."), "lower --max-tokens"),
+        (error(400, "max_tokens: 2048 > 1024, which is the maximum"), "lower --max-tokens"),
+        (error(429, "Rate limit reached on tokens per day (TPD)"), "until it is reset"),
+        (error(429, "Rate limit exceeded: free-models-per-day"), "until it is reset"),
+        (listed(error(429, "Check your plan and billing.", details=PER_DAY)), "until it is reset"),
+        (error(429, "Your team has reached its monthly spending limit."), "spending limit, then"),
+        (error(403, "Your team has used all available credits."), "add credit"),
+        (error(400, "Your credit balance is too low to access the API."), "add credit"),
+        (listed(error(400, "API key not valid. Please pass a valid API key.")), "--api-key-env"),
+        (
+            error(400, "Unrecognized request argument supplied: top_k"),
+            "(top_k) against any --option",
+        ),
     ],
 )
-def test_a_bad_cassette_is_refused_by_name(server, damage, message):
+def test_a_services_limit_is_quoted_with_its_fix_and_not_stored(server, fault, fix):
+    server.respond = lambda request: fault
+    with pytest.raises(ServiceError) as stopped:
+        ask(server, options={"top_k": 1})
+    said = (fault[1][0] if isinstance(fault[1], list) else fault[1])["error"]["message"]
+    assert f"(HTTP {fault[0]}: {said})" in str(stopped.value)
+    assert fix in str(stopped.value)
+    assert (len(server.requests), files_in("cassettes")) == (1, {})
+
+
+def test_a_prompt_that_alone_passes_the_context_is_not_blamed_on_the_limit(server):
+    server.script(error(400, f"{CONTEXT} (5000 in the messages, 2048 in the completion)"))
+    with pytest.raises(CellFailed, match="too long"):
+        ask(server)
+
+
+def test_a_reply_that_the_server_broke_off_is_bought_again(server):
+    server.script(completion("A -> ", "insufficient_system_resource"), completion("A -> B"))
     ask(server)
-    CASSETTE.write_text(damage(CASSETTE.read_text()))
-    with pytest.raises(InputError, match=rf"cell\.json.*{message}"):
-        ask(None)
-    assert not Path("ran").exists()
+    assert ask(None)[0].text == "A -> B"
 
 
-def test_a_second_recorder_is_turned_away(server):
-    with ModelStore(MODEL, "cassettes", live=LiveSettings(server.url)) as first:
-        first.shelf("b")
-        with pytest.raises(InputError, match="Another recorder"):
-            ask(server)
-    assert not server.requests
+def test_a_reply_that_trickles_for_ever_times_out(server):
+    server.respond = lambda request: TRICKLE
+    with pytest.raises(ServiceError, match=r"no whole reply within 0\.2 s.*raise --timeout"):
+        ask(server, timeout=0.2, retries=0)
 
 
-def test_a_full_disk_loses_no_stored_reply(server, monkeypatch):
-    ask(server)
-    before = CASSETTE.read_bytes()
+def test_a_wait_is_announced_once_with_its_reason(server):
+    server.respond, told = lambda request: error(429, "Too many requests this minute"), []
+    with pytest.raises(ServiceError, match="lower --concurrency"):
+        ask(server, notify=told.append, retries=3)
+    assert len(told) == 1
+    assert told[0].startswith("Waiting 1 s")
+    assert "Too many requests this minute" in told[0]
 
-    def full(descriptor):
-        raise OSError(28, "No space left on device")
 
-    with monkeypatch.context() as patch:
-        patch.setattr("os.fsync", full)
-        with pytest.raises(RunStopped, match="No space left"):
-            ask(server, Call("more"))
-    assert CASSETTE.read_bytes() == before
-    assert len(ask(server, Call("hello"), Call("more"))) == 2
-    assert len(server.requests) == 3
+def test_refused_log_probabilities_are_left_out_with_a_caution(server):
+    refusal = error(403, "You are not allowed to request logprobs from this model")
+    server.respond = lambda request: refusal if "logprobs" in request else completion("A")
+    for each in (server, None):
+        with opened(each) as provider:
+            [reply] = provider.chat_all([Call("a", options={"logprobs": True, "top_logprobs": 5})])
+        assert (reply.text, reply.logprobs) == ("A", [])
+        assert "log-probabilities" in provider.cautions()[0]
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "fix"),
+    [
+        ("ALL_PROXY", "socks5://me:SECRET@127.0.0.1:{port}", "pip install socksio"),
+        ("HTTPS_PROXY", "socks://me:SECRET@127.0.0.1:{port}", "give an http://"),
+        ("SSL_CERT_FILE", "missing.pem", "PEM file"),
+    ],
+)
+def test_an_unusable_network_setting_gets_a_sentence(server, monkeypatch, variable, value, fix):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv(variable, value.format(port=server.server_port))
+    monkeypatch.setitem(sys.modules, "socksio", None)
+    # These variables are heeded only for a remote address. Nothing is sent here.
+    remote = replace(resolve_endpoint(server.url), is_loopback=False)
+    with pytest.raises(InputError, match=f"{variable}.*{fix}") as refused:
+        Transport(remote, timeout=1)
+    assert "SECRET" not in str(refused.value)
+
+
+def test_a_shutdown_is_announced_from_the_openai_packages_list(server):
+    assert (
+        shutdown_date("gpt-4o-mini") == shutdown_date("gpt-4o-mini-2024-07-18") == date(2027, 1, 14)
+    )
+    assert shutdown_date("gpt-4o-2024-05-13") == date(2026, 10, 23)
+    assert shutdown_date("4o-mini") is shutdown_date("gpt-5.1-mini") is None
+    assert "will shut down" in shutdown_notice("gpt-4o-mini", today=date(2027, 1, 1))
+    assert "has passed" in shutdown_notice("gpt-4o-mini", today=date(2027, 2, 1))
+    told = []
+    ask(server, model="cold", served_model="gpt-4o-mini", notify=told.append)
+    assert "2027-01-14" in told[0]

@@ -91,7 +91,8 @@ def write_origins(folder: Path, terms: Terms, origins: list[Origin]) -> None:
     # Recorders of different benchmarks share this file.
     with FileLock(folder / ".model.lock"):
         stored = read_manifest(folder)
-        if stored and terms_of(stored).settings != terms.settings:
+        served = stored and stored.get("served_model", terms.served_model)
+        if stored and (served, stored["overrides"]) != (terms.served_model, terms.overrides):
             raise InputError(
                 f"Another recorder has just started {folder} with other settings; give these a "
                 "name of their own with --as."
