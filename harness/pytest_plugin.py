@@ -60,7 +60,7 @@ def recorded_model(request: pytest.FixtureRequest) -> Iterator[Provider]:
         model = marker.args[0]
     if not model:
         pytest.fail(
-            '`recorded_model` needs a model; mark the test with @pytest.mark.harness_model("NAME"), '
+            '`recorded_model` needs a model; mark the test @pytest.mark.harness_model("NAME"), '
             "or set harness_model in pytest's configuration.",
             pytrace=False,
         )

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -21,7 +23,8 @@ from harness.llm.responses import (
 )
 from harness.llm.terms import identify
 
-__all__ = ["Identity", "Interaction", "identify", "is_filtered", "wants_higher_limit"]
+__all__ = ["Identity", "Interaction", "identify", "is_filtered", "replies_sha256"]
+__all__ += ["wants_higher_limit"]
 
 _FILTERED = re.compile(
     r"content_filter|content_policy_violation|ResponsibleAIPolicyViolation"
@@ -96,6 +99,13 @@ class Interaction:
             "A prompt is too long for the model's context; serve the model with a longer "
             "one, run `harness prune --refusals --delete`, and record again."
         )
+
+
+def replies_sha256(interactions: Iterable[Interaction]) -> str:
+    """A record's checksum of the replies behind it, whatever their order."""
+    answers = {each.identity.key: each.answer_sha256 for each in interactions}
+    content = "".join(key + answers[key] for key in sorted(answers))
+    return hashlib.sha256(content.encode()).hexdigest()
 
 
 def is_filtered(body: str) -> bool:

@@ -140,7 +140,7 @@ def test_stock_vcrpy_replays_each_request_with_the_documented_match_on(server):
 
 def test_a_miss_names_the_option_that_differs(server):
     ask(server, Call("a", options={"seed": 1}))
-    with pytest.raises(NotRecorded, match="top_p is 0.5, where None.*\n.*seed is None, where 1"):
+    with pytest.raises(NotRecorded, match=r"top_p is 0\.5, where None.*\n.*seed is None, where 1"):
         ask(None, Call("a", options={"top_p": 0.5}))
 
 

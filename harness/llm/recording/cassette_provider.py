@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import asdict, replace
@@ -11,7 +10,7 @@ from typing import Protocol
 from harness.llm.call import Call, Reply
 from harness.llm.editions import FIRST_EDITION
 from harness.llm.identity import Identity, digest
-from harness.llm.interaction import Interaction
+from harness.llm.interaction import Interaction, replies_sha256
 from harness.llm.live.prices import Price
 from harness.llm.provider import Provenance, Provider
 from harness.llm.recording.cassette import Interactions, journal_of
@@ -111,11 +110,10 @@ class CassetteProvider(Provider):
 
     def provenance(self) -> Provenance:
         used, terms = self.used.values(), self._store.terms
-        content = "".join(key + self.used[key].answer_sha256 for key in sorted(self.used))
         provenance: Provenance = {
             "snapshots": sorted({each.snapshot for each in used if each.snapshot}),
             "temperatures": sorted({each.temperature for each in used}, key=str),
-            "replies_sha256": hashlib.sha256(content.encode()).hexdigest(),
+            "replies_sha256": replies_sha256(used),
         }
         if self.edition > FIRST_EDITION:
             provenance |= {"edition": self.edition, "settings": terms.settings}
