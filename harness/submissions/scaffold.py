@@ -26,21 +26,29 @@ _LLM = '''\
 from harness import Graph, Problem, Provider, method
 from harness.methods.prompting import prompt
 from harness.methods.replies import read_edges
+from harness.methods.wording import EDGES_FORMAT
 
 
 @method("{name}", uses_model=True, uses_data=False)
 def discover(problem: Problem, provider: Provider) -> Graph:
     """Ask once for the whole graph."""
     names = problem.variables
-    request = f"List at most {{2 * len(names)}} direct causal relations, one a line, as "
-    question = prompt(problem, request + '"Cause -> Effect". Then write END.')
+    request = "List the direct causal relations among these variables."
+    question = prompt(problem, request, EDGES_FORMAT)
+    # None stands for a reply that could not be read, even when asked for again.
     edges = provider.ask(question, lambda reply: read_edges(reply, names)) or []
     return Graph(names, [(a, b) for a, b in edges if a != b and a in names and b in names])
 '''
 
 
 def new_method(name: str, *, llm: bool = False) -> Path:
-    """Write a working method to `submissions/NAME/method.py`, and return that path."""
+    """Write a working method to `submissions/NAME/method.py`, and return that path.
+
+    With `llm` it asks a language model, and otherwise it reads the data.
+
+    >>> new_method("my-method", llm=True)  # doctest: +SKIP
+    PosixPath('submissions/my-method/method.py')
+    """
     if not METHOD_NAME.fullmatch(name):
         raise InputError(f"{name!r} cannot name a method; use a-z, digits and hyphens.")
     if name in (*built_in_names(), CEILING_NAME):

@@ -107,7 +107,8 @@ def rehearse_all(
     most, price = sum(asked.max_tokens for _, asked in missing), store.price
     cost, at_most = (round(price.of(read, each), 6) if price else None for each in (written, most))
     counts = len(rehearsals), len(stored), len(missing), read, written
-    return Estimate(model, *counts, cost, at_most, _doubts(rehearsals)), rehearsals
+    warnings = [*store.notices, *_doubts(rehearsals)]
+    return Estimate(model, *counts, cost, at_most, warnings), rehearsals
 
 
 def _doubts(rehearsals: dict[Cell, Rehearsal]) -> list[str]:
