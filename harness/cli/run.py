@@ -75,11 +75,14 @@ def record(
 
 def _run(selection: Selection, output: o.OutputFlags, settings: dict[str, Any]) -> Run:
     from harness import runs
-    from harness.report import printed_tables, write_tables
+    from harness.report import check_tables_folder, printed_tables, write_tables
+    from harness.runs.plan.suites import find_suites
 
+    suites = [suite.name for suite in find_suites(selection.suites)]
+    check_tables_folder(output.out, suites=suites, force=output.force)
     with show_progress() as progress:
         run = runs.run(selection, out=output.out, progress=progress, **settings)
-    write_tables(output.out)
+    write_tables(output.out, force=output.force)
     if output.json:
         print_json(run.records)
     else:

@@ -52,12 +52,16 @@ def submit(
     url: Annotated[str | None, o.text("URL", "A paper or a repository.")] = None,
     jobs: o.Jobs = None,
     time_limit: o.TimeLimit = None,
+    force: o.Force = False,
     json: JsonFlag = False,
 ) -> None:
     """Check a method, run the leaderboard suite, and write submissions/NAME/."""
     from harness import report, runs, submissions
     from harness.submissions.verification import RESULTS, project_results
 
+    results = project_results()
+    if results is RESULTS:  # The shipped results are only read.
+        report.check_tables_folder(results, suites=["leaderboard"], force=force)
     with show_progress(f"Checking {name}") as progress:
         done = submissions.submit(
             name,
@@ -69,8 +73,8 @@ def submit(
             progress=progress,
             time_limit=time_limit,
         )
-    if (results := project_results()) is RESULTS:  # The shipped results are only read.
-        report.write_tables(results)
+    if results is RESULTS:
+        report.write_tables(results, force=force)
     if json:
         print_json(done.run.records)
     else:

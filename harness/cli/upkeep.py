@@ -42,7 +42,7 @@ def show(
             for c in calls
         ]
         return print_json({"record": record, "calls": said})
-    lines = [] if trace else conversation_lines(calls)
+    lines = [] if trace else conversation_lines(calls, record)
     lines += ["=== Trace", *trace_lines(record["trace"])] if record["trace"] else []
     edges = [*map(" -> ".join, record["edges"]), *map(" -- ".join, record["undirected"])]
     lines += [f"=== Result: {record['status']}, F1 {record['metrics']['f1']:.3f}", *edges]
