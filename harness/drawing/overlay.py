@@ -9,8 +9,9 @@ from harness.drawing.layered_layout import Point, layered
 from harness.drawing.shapes import box, box_size, canvas, curve, group
 from harness.graph import Edge, Graph
 
-# Room around the reference, and beside a node, for the edges that the reference lacks.
-_BORDER, _CLEARANCE, _DIP = 22, 5, 24
+# The reference is spread out, and given a border, to leave room for the edges that it lacks.
+_WIDTH, _MOST_STRETCH, _DOWN = 700, 1.8, 1.25
+_BORDER, _CLEARANCE, _DIP = 26, 6, 30
 
 
 class Overlay:
@@ -22,12 +23,22 @@ class Overlay:
     def __init__(self, reference: Graph, path: Sequence[str] = ()) -> None:
         self._sizes = {node: box_size(node) for node in reference.nodes}
         centres, routes, (width, height) = layered(self._sizes, reference.edges)
-        self._size = width + 2 * _BORDER, height + _DIP
-        self._centres = {node: (x + _BORDER, y) for node, (x, y) in centres.items()}
-        self._routes = {e: [(x + _BORDER, y) for x, y in route] for e, route in routes.items()}
+        across = min(max(_WIDTH / max(width, 1), 1), _MOST_STRETCH)
+        self._size = width * across + 2 * _BORDER, height * _DOWN + _DIP
+
+        def spread(point: Point, node: str | None = None) -> Point:
+            """A point on a node's side moves with that node."""
+            x, y = centres[node] if node else point
+            return point[0] + x * (across - 1) + _BORDER, point[1] + y * (_DOWN - 1)
+
+        self._centres = {node: spread(centre) for node, centre in centres.items()}
+        self._routes = {
+            (a, b): [spread(route[0], a), *map(spread, route[1:-1]), spread(route[-1], b)]
+            for (a, b), route in routes.items()
+        }
         self._rows: dict[float, list[str]] = {}
         for node in sorted(centres, key=lambda node: centres[node][::-1]):
-            self._rows.setdefault(centres[node][1], []).append(node)
+            self._rows.setdefault(self._centres[node][1], []).append(node)
         self._steps = {frozenset(step) for step in pairwise(path)}
         self._band = [
             group(["band"], " → ".join(path), curve(self._route(step), directed=False))
@@ -74,7 +85,7 @@ class Overlay:
             return [self._port(top, x1, 1), dip, self._port(bottom, x0, 1)]
         points: list[Point] = []
         for y in (y for y in self._rows if y0 < y < y1):
-            x = self._gap(y, x0 + (x1 - x0) * (y - y0) / (y1 - y0), (x0 + y0 + 3 * x1 + y1) % 5)
+            x = self._gap(y, x0 + (x1 - x0) * (y - y0) / (y1 - y0), (x0 + y0 + 3 * x1 + y1) % 17)
             points += [(x, y - self._height(y) / 2), (x, y + self._height(y) / 2)]
         leaving, arriving = (points[0][0], points[-1][0]) if points else (x1, x0)
         return [self._port(top, leaving, 1), *points, self._port(bottom, arriving, -1)]

@@ -29,7 +29,7 @@ def _leader(board: Board, ranked: Sequence[Standing]) -> str:
         return f"{listed(str(row.entry) for row in first)} share the lead, with {score}."
     verb = "leads" if ranked[1:] else "is the only method ranked"
     repeats = counted(first[0].repeats, "repeat")
-    return f"{first[0].entry} {verb}, with {score} over {repeats} of {board.scope}."
+    return f"{first[0].entry} {verb}: {score} over {repeats} of {board.scope}."
 
 
 def _sureness(ranked: Sequence[Standing]) -> list[str]:

@@ -108,10 +108,7 @@ def _write(site: Site, page: BoardPage, siblings: Sequence[BoardPage]) -> None:
             for entry, names in board.incomplete.items()
         ],
         benchmarks=_benchmark_choices(page, siblings),
-        variants=[
-            Link(f"{each.board.variant}, {each.board.rows}", each.address, each is page)
-            for each in _variants(page, siblings)
-        ],
+        variants=_variant_choices(page, siblings),
         models=sorted({entry.model for entry in board.runs if entry.model}),
         kinds={entry.kind for entry in board.runs if entry.competes},
         details=details,
@@ -151,6 +148,15 @@ def _variants(page: BoardPage, siblings: Sequence[BoardPage]) -> list[BoardPage]
         and (each.board is each.whole or each.board.benchmarks == page.board.benchmarks)
     }
     return list(found.values())
+
+
+def _variant_choices(page: BoardPage, siblings: Sequence[BoardPage]) -> list[Link]:
+    pages = _variants(page, siblings)
+    sized = len({each.board.variant for each in pages}) < len(pages)
+    return [
+        Link(each.board.variant + f", {each.board.rows}" * sized, each.address, each is page)
+        for each in pages
+    ]
 
 
 def _benchmark_choices(page: BoardPage, siblings: Sequence[BoardPage]) -> list[Link]:
