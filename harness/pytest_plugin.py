@@ -45,9 +45,11 @@ def pytest_configure(config: pytest.Config) -> None:
 def recorded_model(request: pytest.FixtureRequest) -> Iterator[Provider]:
     """A `Provider` that replays this test's cassette, and sends nothing without --harness-record.
 
-    @pytest.mark.harness_model("gpt-4o-mini", temperature=0, max_cost=0.05)
-    def test_smoking(recorded_model):
-        assert "yes" in recorded_model.ask("Does smoking cause cancer?", str.lower)
+    Its marker names the model, and takes any of the fields of `LiveSettings`:
+
+        @pytest.mark.harness_model("gpt-4o-mini", temperature=0, max_cost=0.05)
+        def test_smoking(recorded_model):
+            assert "yes" in recorded_model.ask("Does smoking cause cancer?", str.lower)
     """
     from harness.errors import HarnessError
     from harness.llm import LiveSettings, ModelStore

@@ -13,9 +13,10 @@ from measuring import HARNESS, seconds
 from tabulate import tabulate
 
 from harness.llm import Call, ModelStore
-from harness.llm.interaction import Interaction, identify
+from harness.llm.interaction import Interaction
 from harness.llm.recording.cassette import write_cassette
 from harness.llm.recording.cassette_paths import cassette_path
+from harness.llm.terms import identify
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests.server import MODEL, Server, completion

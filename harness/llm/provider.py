@@ -56,9 +56,11 @@ class Provenance(TypedDict, total=False):
 class Provider(ABC):
     """A model as one cell sees it. A subclass supplies `complete`; methods call the rest.
 
-    class Sceptic(Provider):
-        def complete(self, call: Call) -> Reply:
-            return Reply("None")  # `call.messages` and `call.options` hold what was asked
+    >>> class Echo(Provider):
+    ...     def complete(self, call):
+    ...         return Reply(call.prompt)
+    >>> Echo("echo").ask("42", int)
+    42
     """
 
     edition: int = NEWEST_EDITION
@@ -152,9 +154,11 @@ class Provider(ABC):
     ) -> T | None:
         """`ask` within a conversation. `messages` gains the question and reply that counted.
 
-        messages = [{"role": "system", "content": "You are a physician."}]
-        roots = provider.ask_next(messages, "Which have no cause?", read)
-        children = provider.ask_next(messages, "What does the first of those cause?", read)
+        `second_prompt` is the wording of the second attempt, if it differs from the first.
+
+            messages = [{"role": "system", "content": "You are a physician."}]
+            roots = provider.ask_next(messages, "Which have no cause?", read)
+            children = provider.ask_next(messages, "What does the first of those cause?", read)
         """
         call = Call.of([*messages, {"role": "user", "content": prompt}], sample=sample, **options)
         [(answer, asked, reply)] = self._read([Question(call, parse, second_prompt)])
@@ -183,10 +187,6 @@ class Provider(ABC):
     def cost(self) -> float | None:
         """What those replies cost in US dollars, if the model has a price."""
         return None
-
-    def has_begun(self) -> bool:
-        """Whether any of this cell's replies were ever stored for it."""
-        return True
 
     def holds(self, answers: Mapping[str, str]) -> bool:
         """Whether these keys still have replies with these `answer_sha256` checksums."""

@@ -14,8 +14,10 @@ from harness.llm.call import RESERVED_FIELDS, TOKEN_FIELDS, Call, Json
 class LiveSettings:
     """The model flags of `harness record`, for Python.
 
-    live = LiveSettings(max_cost=2, served_model="gpt-5-mini", options={"reasoning_effort": "low"})
-    runs.run(model="gpt-5-mini-low", live=live)
+    `--model gpt-6-luna --as luna-low --option reasoning_effort=low` is:
+
+        live = LiveSettings(served_model="gpt-6-luna", options={"reasoning_effort": "low"})
+        runs.run(model="luna-low", live=live)
     """
 
     base_url: str | None = None

@@ -13,7 +13,7 @@ from harness.llm.identity import Identity, digest
 from harness.llm.interaction import Interaction, replies_sha256
 from harness.llm.live.prices import Price
 from harness.llm.provider import Provenance, Provider
-from harness.llm.recording.cassette import Interactions, journal_of
+from harness.llm.recording.cassette import Interactions
 from harness.llm.recording.cautions import flaw_cautions, setting_cautions
 from harness.llm.recording.misses import NotRecorded, not_recorded
 from harness.llm.recording.recorder import Recorder
@@ -87,10 +87,6 @@ class CassetteProvider(Provider):
             return None
         bought = (each.completion for each in self.used.values() if each.completion)
         return sum(map(price.of_completion, bought))
-
-    def has_begun(self) -> bool:
-        paths = [folder / self.file for folder in self.shelf.folders]
-        return any(path.exists() or journal_of(path).exists() for path in paths)
 
     def holds(self, answers: Mapping[str, str]) -> bool:
         found = {key: self.shelf.find(self.file, key) for key in answers}

@@ -55,10 +55,6 @@ def choose_terms(
     return terms
 
 
-def choose_overrides(manifest: Manifest | None, live: LiveSettings | None) -> Overrides:
-    return choose_terms(manifest["model"] if manifest else "", manifest, None, live).overrides
-
-
 def _asked_for(live: LiveSettings) -> Overrides:
     asked = Overrides()
     if live.temperature is not None:

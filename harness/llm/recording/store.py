@@ -5,7 +5,6 @@ from __future__ import annotations
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -93,10 +92,6 @@ class ModelStore:
     @property
     def overrides(self) -> Overrides:
         return self.terms.overrides
-
-    @overrides.setter
-    def overrides(self, overrides: Overrides) -> None:
-        self.terms = replace(self.terms, overrides=overrides)
 
     @property
     def notices(self) -> list[str]:
