@@ -21,10 +21,8 @@ from harness.llm.responses import (
     flaw_in,
     reply_in,
 )
-from harness.llm.terms import identify
 
-__all__ = ["Identity", "Interaction", "identify", "is_filtered", "replies_sha256"]
-__all__ += ["wants_higher_limit"]
+__all__ = ["Identity", "Interaction", "is_filtered", "replies_sha256", "wants_higher_limit"]
 
 _FILTERED = re.compile(
     r"content_filter|content_policy_violation|ResponsibleAIPolicyViolation"

@@ -268,3 +268,20 @@ def test_a_cell_counts_as_finished_only_once_its_cassette_is_whole(server, monke
     record("got-cd[k=5]")
     assert on_disk == [set(read_cassette(path))]
     assert len(on_disk[0]) >= 5
+
+
+def test_a_method_in_a_worker_sends_its_whole_call_and_keeps_its_own_temperature(server, cli):
+    body = """turns = [{"role": role, "content": "a"} for role in ("user", "assistant", "user")]
+chances = provider.chat(turns, temperature=0.7, max_tokens=1, logprobs=True).logprobs[0]
+provider.chat(turns)
+return Graph(problem.variables, [("smoke", "lung")] * (chances["Yes"] > chances["No"]))"""
+    path = write_method("mine.py", body, declaration="uses_model=True")
+    server.script(completion("Yes", "length", logprobs=[{"Yes": -0.1, "No": -2.4}]))
+    [record] = cli(
+        *recording(server, path), "--temperature", 0, "--option", "seed=1", "--json"
+    ).json
+    assert (record["status"], record["edges"]) == ("ok", [["smoke", "lung"]])
+    assert [(len(r["messages"]), r["temperature"], r["seed"]) for r in server.requests] == [
+        (3, 0.7, 1),
+        (3, 0, 1),
+    ]
