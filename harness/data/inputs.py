@@ -32,10 +32,12 @@ def column_names(frame: pd.DataFrame) -> list[str]:
     return [tidy(name) for name in frame.columns]
 
 
-def as_graph(graph: Any, names: Sequence[str] | None = None) -> Graph:
+def as_graph(
+    graph: Any, names: Sequence[str] | None = None, *, encoding: str | None = None
+) -> Graph:
     """From a `Graph`, a networkx graph or a file, with its nodes spelt as in `names`."""
     if isinstance(graph, str | Path):
-        return read_graph(graph, names)
+        return read_graph(graph, names, encoding=encoding)
     if hasattr(graph, "is_directed"):
         graph = Graph.from_networkx(graph)
     if not isinstance(graph, Graph):
@@ -46,10 +48,14 @@ def as_graph(graph: Any, names: Sequence[str] | None = None) -> Graph:
 
 
 def as_descriptions(
-    variables: Mapping[str, str] | str | Path | None, names: Sequence[str]
+    variables: Mapping[str, str] | str | Path | None,
+    names: Sequence[str],
+    *,
+    encoding: str | None = None,
+    notes: list[str] | None = None,
 ) -> dict[str, str]:
     if isinstance(variables, str | Path):
-        return dict(read_variables(variables, names))
+        return read_variables(variables, names, encoding=encoding, notes=notes)
     return {match_name(name, names): text for name, text in (variables or {}).items()}
 
 

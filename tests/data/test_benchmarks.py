@@ -1,12 +1,16 @@
+import gzip
+import json
 import shutil
 from pathlib import Path
 
 import pytest
 
 from harness import runs
-from harness.data import load_benchmark, reported_figures
+from harness.data import load_benchmark, random_weights, reported_figures
+from harness.data.names import folded
 from harness.errors import InputError
 from harness.records.paper_names import PAPER_BENCHMARKS
+from harness.storage.locations import shipped
 
 
 @pytest.mark.parametrize("name", [*PAPER_BENCHMARKS, "neuropathic"])
@@ -72,3 +76,42 @@ def test_the_locked_sample_is_pgmpys_at_seed_0(name):
     drawn = BayesianModelSampling(network).forward_sample(100, seed=0, show_progress=False)
     for column, codes in benchmark.sample().items():
         assert [benchmark.levels[column][code] for code in codes] == drawn[column].tolist()
+
+
+@pytest.mark.parametrize("name", PAPER_BENCHMARKS)
+def test_a_benchmark_is_the_one_that_the_stored_records_were_run_on(name):
+    card = json.loads((shipped("results") / "benchmarks" / f"{name}.json").read_bytes())
+    assert load_benchmark(name).reference_sha256 == card["reference_sha256"]
+
+
+@pytest.mark.parametrize(
+    ("name", "size"), [("gonorrhoea", (10, 9)), ("seismic", (10, 12)), ("curacao", (19, 18))]
+)
+def test_a_2024_graph_has_seeded_weights_and_gives_no_edge_away(name, size):
+    benchmark = load_benchmark(name)
+    graph = benchmark.graph
+    assert (len(graph.nodes), len(graph.edges)) == size
+    assert benchmark.weights == random_weights(graph, 0)
+    assert list(graph.nodes) == sorted(graph.nodes)
+    for node, text in benchmark.descriptions.items():
+        assert [
+            other for other in graph.nodes if other != node and folded(other) in folded(text)
+        ] == []
+
+
+@pytest.mark.parametrize(("file", "name"), [("clinic.bif", "clinic"), ("asia.bif.gz", "asia.bif")])
+def test_a_bif_file_is_a_benchmark(file, name):
+    asia = load_benchmark("asia")
+    content = (asia.folder / "model.bif").read_bytes()
+    Path(file).write_bytes(gzip.compress(content) if file.endswith("gz") else content)
+    own = load_benchmark(file)
+    assert (own.name, set(own.graph.edges)) == (name, set(asia.graph.edges))
+    assert own.sample(20_000)["dysp"].mean() == pytest.approx(0.436, abs=0.01)
+    (record,) = runs.run(runs.Selection(benchmarks=file, methods="empty", repeats=1)).records
+    assert (record["benchmark"], record["n"]) == (name, 100)
+
+
+def test_a_reference_edge_may_be_written_backwards():
+    Path("own").mkdir()
+    Path("own/edges.csv").write_text("from,to,type,weight\na,b,-->,1\nc,b,<--,2\n")
+    assert load_benchmark("own").weights == {("a", "b"): 1, ("b", "c"): 2}

@@ -10,22 +10,15 @@ from pathlib import Path
 
 from harness.data.benchmarks.settings import Settings, fault
 from harness.data.graph_files.bif_structure import families
+from harness.data.graph_files.edge_lists import EDGE_COLUMNS, arrow_in
 from harness.data.names import folded, match_name
-from harness.data.tables.lists import read_list
+from harness.data.tables.lists import VARIABLE_COLUMNS, read_list
 from harness.data.text_files import read_text, small_file
 from harness.errors import InputError
 from harness.graph import Edge, Graph, GrowingDag
 
-_EDGE_COLUMNS = {
-    "cause": ("cause", "from", "source", "parent"),
-    "effect": ("effect", "to", "target", "child"),
-    "weight": ("weight", "coefficient"),
-    "kind": ("kind", "type"),
-}
-_VARIABLE_COLUMNS = {
-    "name": ("name", "variable", "column"),
-    "description": ("description", "meaning", "label"),
-}
+# A column such as `value` is no weight of a model unless it says so.
+_EDGE_COLUMNS = {**EDGE_COLUMNS, "weight": ("weight", "coefficient")}
 
 
 @dataclass(frozen=True)
@@ -49,13 +42,15 @@ def read_reference(folder: Path, columns: Collection[str] | None) -> Reference:
         try:
             if not row["cause"] or not row["effect"]:
                 raise InputError("An edge needs a cause and an effect; complete or remove it.")
-            if row.get("kind", "").lower() in ("undirected", "--", "---"):
-                raise InputError("A reference graph is a DAG; give this edge a direction.")
+            if (arrow := arrow_in(row, [])) is None:
+                continue
+            if arrow not in ("->", "<-"):
+                raise InputError("A reference graph is a DAG; give this edge one direction.")
             cause, effect = (
                 match_name(name, known, "variable")
                 if known
                 else spellings.setdefault(folded(name), name)
-                for name in (row["cause"], row["effect"])
+                for name in (row["cause"], row["effect"])[:: 1 if arrow == "->" else -1]
             )
             edge = cause, effect
             if edge in lines:
@@ -118,7 +113,7 @@ def finite_number(text: str) -> float:
 def _variables(file: Path, columns: Collection[str] | None) -> dict[str, str]:
     descriptions: dict[str, str] = {}
     lines: dict[str, int] = {}
-    for line, row in read_list(small_file(file), file, _VARIABLE_COLUMNS, last_is_prose=True):
+    for line, row in read_list(small_file(file), file, VARIABLE_COLUMNS, last_is_prose=True):
         try:
             if not row["name"]:
                 raise InputError("The variable has no name; add one or remove the row.")

@@ -3,31 +3,24 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
 
+from harness.data.graph_files.statements import Statements, arrow_between, arrow_of
 from harness.graph import Graph
 
 _TOKEN = re.compile(
     r"""\s+ | //[^\n]* | \#[^\n]* | /\*.*?\*/
-    | (?P<token> "(?:\\.|[^"\\])*" | <-> | -> | <- | -- | <(?:[^<>]|<[^<>]*>)*> | [{}\[\];,=:]
+    | (?P<token> "(?:\\.|[^"\\])*" | <-[>@]? | @-[>@]? | --?@ | -> | --
+    | <(?:[^<>]|<[^<>]*>)*> | [{}\[\];,=:]
     | -?[^\s{}\[\];,=:"<>@-]+ )""",
     re.VERBOSE | re.DOTALL,
 )
-_ARROWS = ("->", "<-", "--", "<->")
-_DIRECTIONS = {"none": "--", "both": "<->", "back": "<-"}
+_ENDS_DRAWN = {"forward": (False, True), "back": (True, False), "both": (True, True)}
+_LATENT = {"latent", "unobserved", "u"}
 OPENING = re.compile(
     r"""(?:\s|//[^\n]*\n|\#[^\n]*\n|/\*(?:[^*]|\*(?!/))*\*/)*+(strict\s+)?
     (digraph|graph|dag|pdag|mag|pag)\b\s*("[^"]*"|\w+)?\s*\{""",
     re.VERBOSE | re.IGNORECASE,
 )
-
-
-@dataclass
-class Statements:
-    labels: dict[str, str] = field(default_factory=dict)
-    """Each node's label, which is its name unless it has another."""
-    links: list[tuple[str, str, str]] = field(default_factory=list)
-    """From, arrow, to."""
 
 
 def parse(text: str) -> Statements:
@@ -43,69 +36,111 @@ def parse(text: str) -> Statements:
             raise ValueError(f"line {line} has a stray {text[position]!r}")
         tokens += [match["token"]] if match["token"] else []
         position = match.end()
-    found, stack = Statements(), tokens[::-1]
+    parser = _Parser(tokens[::-1], is_dot=opening[2].lower().endswith("graph"))
     try:
-        _block(stack, found, {})
+        parser.block({})
     except (IndexError, RecursionError):
         raise ValueError("a brace or bracket is not closed") from None
-    if set(stack) - {";"}:
+    if set(parser.stack) - {";"}:
         raise ValueError("there is more after its closing brace")
-    return found
+    return parser.found
 
 
-def _block(stack: list[str], found: Statements, edge_defaults: dict[str, str]) -> list[str]:
-    """Read statements up to the closing brace, and return the nodes that they name."""
-    members: list[str] = []
-    while stack[-1] != "}":
-        if stack[-1] in (";", ","):
-            stack.pop()
-        elif stack[-2] == "=":
-            del stack[-3:]
-        elif stack[-1].lower() in ("graph", "node", "edge") and stack[-2] == "[":
-            kind, attributes = stack.pop().lower(), _attributes(stack)
-            edge_defaults = edge_defaults | attributes if kind == "edge" else edge_defaults
-        else:
-            ends, arrows = [_end(stack, found, edge_defaults)], []
-            while stack[-1] in _ARROWS:
-                arrows.append(stack.pop())
-                ends.append(_end(stack, found, edge_defaults))
-            attributes = _attributes(stack)
-            if not arrows and attributes.get("label", "\\N") != "\\N":
-                found.labels.update(dict.fromkeys(ends[0], attributes["label"]))
-            attributes = edge_defaults | attributes
-            for left, arrow, right in zip(ends, arrows, ends[1:], strict=False):
-                arrow = _DIRECTIONS.get(attributes.get("dir", ""), arrow)
-                if attributes.get("style") != "invis":
-                    found.links += [(a, arrow, b) for a in left for b in right]
-            members += [node for end in ends for node in end]
-    stack.pop()
-    return members
+class _Parser:
+    def __init__(self, stack: list[str], *, is_dot: bool) -> None:
+        self.stack, self.is_dot, self.found = stack, is_dot, Statements()
 
-
-def _end(stack: list[str], found: Statements, edge_defaults: dict[str, str]) -> list[str]:
-    token = stack.pop()
-    if token.lower() == "subgraph":
-        while (token := stack.pop()) != "{":
-            pass
-    if token == "{":
-        return _block(stack, found, edge_defaults)
-    if token in _ARROWS or token in "}[];,=:":
-        raise ValueError(f"{token!r} stands where a name should")
-    while stack[-1] == ":":  # A port says only where on the node to draw the edge.
-        del stack[-2:]
-    name = _unquoted(token)
-    found.labels.setdefault(name, name)
-    return [name]
-
-
-def _attributes(stack: list[str]) -> dict[str, str]:
-    attributes = {}
-    while stack[-1] == "[":
-        while (key := stack.pop()) != "]":
-            if stack[-1] == "=":
+    def block(self, edge_defaults: dict[str, str]) -> list[str]:
+        """Read statements up to the closing brace, and return the nodes that they name."""
+        members: list[str] = []
+        stack = self.stack
+        while stack[-1] != "}":
+            if stack[-1] in (";", ","):
                 stack.pop()
-                attributes[_unquoted(key)] = _unquoted(stack.pop())
-    return attributes
+            elif stack[-2] == "=":
+                del stack[-3:]
+            elif stack[-1].lower() in ("graph", "node", "edge") and stack[-2] == "[":
+                kind, attributes = stack.pop().lower(), self._attributes()
+                edge_defaults = edge_defaults | attributes if kind == "edge" else edge_defaults
+            else:
+                members += self._statement(edge_defaults)
+        stack.pop()
+        return members
+
+    def _statement(self, edge_defaults: dict[str, str]) -> list[str]:
+        ends, arrows = [self._end(edge_defaults)], []
+        while arrow := arrow_of(self.stack[-1]):
+            self.stack.pop()
+            arrows.append(arrow)
+            ends.append(self._end(edge_defaults))
+        attributes = self._attributes()
+        if not arrows and attributes.get("label", "\\N") != "\\N":
+            self.found.labels.update(dict.fromkeys(ends[0], _plain_label(attributes["label"])))
+        if not arrows and _is_latent(attributes):
+            self.found.hidden.update(ends[0])
+        attributes = edge_defaults | attributes
+        for left, arrow, right in zip(ends, arrows, ends[1:], strict=False):
+            if "invis" not in attributes.get("style", ""):
+                self.found.links += [(a, _drawn(arrow, attributes), b) for a in left for b in right]
+        return [node for end in ends for node in end]
+
+    def _end(self, edge_defaults: dict[str, str]) -> list[str]:
+        stack = self.stack
+        token = stack.pop()
+        if token.lower() == "subgraph":
+            while (token := stack.pop()) != "{":
+                pass
+        if token == "{":
+            return self.block(edge_defaults)
+        names = [self._node(token)]
+        # To Graphviz, `a, b -> c` is two edges.
+        while self.is_dot and stack[-1] == "," and stack[-2] not in ("}", "{", ";"):
+            stack.pop()
+            names.append(self._node(stack.pop()))
+        names = [name for name in names if name not in ("\\n", "")]  # pydot adds a stray "\n".
+        self.found.labels |= {name: name for name in names if name not in self.found.labels}
+        return names
+
+    def _node(self, token: str) -> str:
+        if arrow_of(token) or token in "}[];,=:":
+            raise ValueError(f"{token!r} stands where a name should")
+        while self.stack[-1] == ":":  # A port says only where on the node to draw the edge.
+            del self.stack[-2:]
+        return _unquoted(token)
+
+    def _attributes(self) -> dict[str, str]:
+        attributes, stack = {}, self.stack
+        while stack[-1] == "[":
+            while (key := stack.pop()) != "]":
+                attributes[_unquoted(key)] = "true"  # dagitty's `latent` has no value.
+                if stack[-1] == "=":
+                    stack.pop()
+                    attributes[_unquoted(key)] = _unquoted(stack.pop())
+        return attributes
+
+
+def _drawn(arrow: str, attributes: dict[str, str]) -> str:
+    """The arrow that Graphviz draws: `dir` says which ends get a mark, and each has a shape."""
+    if arrow not in ("->", "--"):
+        return arrow
+    direction = attributes.get("dir", "forward" if arrow == "->" else "none").lower()
+    marks = []
+    for key, drawn in zip(
+        ("arrowtail", "arrowhead"), _ENDS_DRAWN.get(direction, (False, False)), strict=True
+    ):
+        shape = attributes.get(key, "normal").lower() if drawn else "none"
+        marks.append({"none": "", "odot": "o"}.get(shape, ">"))
+    return arrow_between(*marks)
+
+
+def _is_latent(attributes: dict[str, str]) -> bool:
+    """As dagitty marks a node, or as DoWhy does."""
+    marked = any(attributes.get(key, "").lower() in ("true", "1", "yes") for key in _LATENT)
+    return marked or attributes.get("observed", "").lower() in ("no", "false")
+
+
+def _plain_label(label: str) -> str:
+    return re.sub(r"\\[nlr]", " ", label)
 
 
 def _unquoted(token: str) -> str:
@@ -120,11 +155,12 @@ def dot_text(graph: Graph) -> str:
     lines = [_quoted(node) for node in graph.nodes]
     lines += [f"{_quoted(a)} -> {_quoted(b)}" for a, b in graph.edges]
     lines += [f"{_quoted(a)} -> {_quoted(b)} [dir=none]" for a, b in graph.undirected]
+    lines += [f"{_quoted(a)} -> {_quoted(b)} [dir=both]" for a, b in graph.bidirected]
     return "digraph {\n" + "".join(f"  {line};\n" for line in lines) + "}\n"
 
 
 def dagitty_text(graph: Graph) -> str:
     lines = [_quoted(node) for node in graph.nodes]
-    lines += [f"{_quoted(a)} -> {_quoted(b)}" for a, b in graph.edges]
-    lines += [f"{_quoted(a)} -- {_quoted(b)}" for a, b in graph.undirected]
+    for arrow, edges in (("->", graph.edges), ("--", graph.undirected), ("<->", graph.bidirected)):
+        lines += [f"{_quoted(a)} {arrow} {_quoted(b)}" for a, b in edges]
     return "\n".join(["pdag {" if graph.undirected else "dag {", *lines, "}\n"])

@@ -76,7 +76,6 @@ def clean_table(
     )
     if both := sorted(kept & ignored):
         raise InputError(f"The column {both[0]!r} is needed, so it cannot be ignored; keep it.")
-    notes += frame.attrs.get("warnings", ())
     most = MOST_CATEGORIES_WITH_BLANKS if blanks else MOST_CATEGORIES
     columns: dict[str, pd.Series] = {}
     orders: dict[str, list[object]] = {}
@@ -109,7 +108,7 @@ def clean_table(
         values[name], labels = encoded(column, name, notes, name in coded, orders.get(name, ()))
         if labels:
             levels[name] = labels
-        else:
+        elif not blanks:
             notes += missing_code_warnings(values[name], name)
     return Table(
         pd.DataFrame(values, copy=False),

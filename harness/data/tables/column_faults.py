@@ -7,7 +7,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from harness.data.tables.numerals import is_number
+from harness.data.tables.numerals import amount_unit
 from harness.errors import InputError
 
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|index|key|no|nr|row|unnamed)([\W_]|$))|[a-z]I[dD]$")
@@ -68,11 +68,17 @@ def missing_code_warnings(values: np.ndarray, name: str) -> list[str]:
 
 def _refuse_spoilt_numbers(column: pd.Series, counts: pd.Series, name: str) -> None:
     common = counts.iloc[:2_000]
-    if common[[not is_number(cell) for cell in common.index]].sum() >= 0.2 * common.sum():
+    if common[[amount_unit(cell) is None for cell in common.index]].sum() >= 0.2 * common.sum():
         return
-    odd = next((cell for cell in counts.index if not is_number(cell)), None)
-    if odd is not None:
-        raise SpoiltNumbers(name, odd, int((column == odd).to_numpy().argmax()) + 1)
+    examples: dict[str, str] = {}
+    for cell in counts.index:
+        if (unit := amount_unit(cell)) is None:
+            raise SpoiltNumbers(name, cell, int((column == cell).to_numpy().argmax()) + 1)
+        examples.setdefault(unit, cell)
+    raise InputError(
+        f"The column {name!r} mixes units, as in {' and '.join(map(repr, examples.values()))}; "
+        "convert it to one, or name it in --ignore."
+    )
 
 
 def _counts_rows(column: pd.Series, name: str) -> bool:

@@ -5,14 +5,18 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, pairwise
 
-from harness.data.names import tidy
-from harness.data.tables.numerals import is_number
+from harness.data.names import folded, tidy
+from harness.data.tables.limits import check_size
+from harness.data.tables.numerals import MISSING_NUMBER, amount_unit, is_number
+from harness.errors import InputError
 
 SAMPLE_ROWS = 200
+_SAMPLE_CHARACTERS = 50_000
+_MOST_UNIT_ROWS = 2
+_YEAR = re.compile(r"(19|20)\d\d")
 Rows = list[list[str]]
 
 
@@ -24,22 +28,21 @@ def split_rows(text: str, separator: str, limit: int | None = None) -> Rows:
 
 
 def find_separator(text: str) -> str:
-    """The separator that splits the most rows into one same number of cells, header included."""
+    """The one that a first line such as `sep=;` declares, or else the one that CleverCSV finds."""
     if declared := re.match(r'"?sep=([^\r\n"])"?\s', text):
         return declared[1]
+    lines = text[:_SAMPLE_CHARACTERS].replace("\0", "").splitlines()[:SAMPLE_ROWS]
+    lines = [re.sub(" +", " ", line.strip(" ")) for line in lines if line.strip()]
+    sample = "\n".join(lines)
+    # In `size, m;mass, kg` over `1,5;62,5`, commas split every line evenly too.
+    sure = [separator for separator in ";\t" if all(separator in line for line in lines)]
+    present = sure or [separator for separator in ",;\t| " if separator in sample]
+    if len(present) < 2:
+        return present[0] if present else ","
+    import clevercsv  # Slow to import.
 
-    def regularity(separator: str) -> tuple[float, float]:
-        try:
-            rows = [row for row in split_rows(text, separator, SAMPLE_ROWS) if any(row)]
-        except csv.Error:
-            return 0, 0
-        width, count = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
-        if width < 2:
-            return 0, 0
-        # Decimal commas split rows evenly too, and so do the spaces in names. They come last.
-        return count * {",": 0.95, " ": 0.5}.get(separator, 1), width
-
-    return max(",;\t| ", key=regularity)
+    dialect = clevercsv.Detector().detect(sample, delimiters=present, method="consistency")
+    return (dialect and dialect.delimiter) or present[0]
 
 
 def find_header(rows: Sequence[Sequence[str]]) -> int | None:
@@ -59,3 +62,91 @@ def find_header(rows: Sequence[Sequence[str]]) -> int | None:
         ):
             return index
     return None
+
+
+def names_and_start(
+    rows: Rows, source: str, given: Sequence[str] | None, notes: list[str]
+) -> tuple[list[str], int]:
+    """The columns' names, `given` or found in the first `rows`, and the row where data start."""
+    top = find_header(rows)
+    if top is None:
+        raise InputError(f"{source} holds no table of two or more columns; check the file.")
+    names = list(rows[top])
+    check_size(0, sum(map(bool, names)), source)
+    body = [row for row in rows[top + 1 :] if any(row) and row != names]
+    below = {i: [row[i] for row in body if i < len(row)] for i in range(len(names))}
+    numeric = [index for index, cells in below.items() if _are_numbers(cells)]
+    titled = any(_is_word(names[index]) for index in numeric)
+    if given is not None:
+        width = max(index + 1 for row in rows[top:] for index, cell in enumerate(row) if cell)
+        if not width <= len(given) <= max(map(len, rows[top:])):
+            raise InputError(
+                f"{source} has {width} columns, and --columns names {len(given)}; name each one."
+            )
+        repeated = {*map(folded, given)} == {folded(name) for name in names if name}
+        if repeated and [*map(folded, given)] != [folded(name) for name in names if name]:
+            raise InputError(f"{source} has these names in another order; omit --columns.")
+        if not (titled or repeated):
+            return list(given), top
+        if not repeated:
+            notes.append(f"The names in the first row, {_quoted(names)}, gave way to --columns.")
+        names = list(given)
+    elif _holds_data(names, below, numeric, titled, notes):
+        raise InputError(
+            f"{source} starts with data, not names ({_quoted(names)}); name its columns with "
+            "--columns A,B,C, or add a row of names."
+        )
+    if not body:
+        raise InputError(f"{source} has column names but no rows; give a table with data in it.")
+    start = top + 1
+    for row in rows[start : start + _MOST_UNIT_ROWS]:
+        cells = [row[index] for index in numeric if index < len(row)]
+        if len(numeric) < 2 or any(map(_is_amount, cells)) or not any(map(_is_word, cells)):
+            break
+        notes.append(f"The row {_quoted(row)} below the names holds no data, and was skipped.")
+        start += 1
+    return names, start
+
+
+def _holds_data(
+    names: list[str],
+    below: dict[int, list[str]],
+    numeric: list[int],
+    titled: bool,
+    notes: list[str],
+) -> bool:
+    """Whether the first row is like the rows below it."""
+    numbers = [name for name in names if _is_amount(name) and not _YEAR.fullmatch(name)]
+    counting = len(numbers) > 1 and numbers[0] in ("0", "1") and all(map(str.isdecimal, numbers))
+    counting = counting and all(int(b) - int(a) == 1 for a, b in pairwise(numbers))
+    if counting and len(numbers) == sum(map(bool, names)):  # As pandas names unnamed columns.
+        notes.append(
+            f"The first row, {_quoted(names)}, was read as names. If it is data, give --columns."
+        )
+        return False
+    if titled:
+        return False
+    alike = 0 if counting else len(numbers)
+    for index, cells in below.items():
+        if index not in numeric and _is_word(names[index]):
+            few_labels = 2 * len(set(cells)) <= len(cells)
+            alike += 1 if names[index] in cells else -few_labels
+    return alike > 0 or (not counting and 2 * len(numbers) > len(names))
+
+
+def _are_numbers(cells: Sequence[str]) -> bool:
+    present = [cell for cell in cells[:50] if cell.lower() not in MISSING_NUMBER]
+    return 2 * sum(map(_is_amount, present)) > len(present)
+
+
+def _is_amount(cell: str) -> bool:
+    return amount_unit(cell) is not None
+
+
+def _is_word(cell: str) -> bool:
+    return cell.lower() not in MISSING_NUMBER and not _is_amount(cell)
+
+
+def _quoted(row: Sequence[str]) -> str:
+    cells = [cell[:20] for cell in row if cell]
+    return repr(", ".join(cells[:4]) + ", ..." * (len(cells) > 4))

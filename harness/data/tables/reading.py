@@ -1,13 +1,12 @@
-"""Read a table as people save it: delimited text, Excel or Parquet."""
+"""Read a table as people save it: delimited text, a workbook, Parquet or Stata."""
 
 from __future__ import annotations
 
-import csv
-import io
-import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
@@ -16,36 +15,48 @@ import pandas as pd
 from harness.data.names import tidy
 from harness.data.tables.column_types import typed_column
 from harness.data.tables.csv_text import unguarded
-from harness.data.tables.headers import SAMPLE_ROWS, Rows, find_header, find_separator, split_rows
+from harness.data.tables.delimited import Cells, read_delimited
+from harness.data.tables.headers import SAMPLE_ROWS, names_and_start
 from harness.data.tables.limits import check_size
 from harness.data.tables.numerals import decimal_mark, is_number
-from harness.data.tables.workbooks import OLD_EXCEL, ZIP, workbook_rows
-from harness.data.text_files import encoding_of
-from harness.data.unpacking import BLOCK, opened, peek
+from harness.data.tables.totals import without_named_totals, without_sums
+from harness.data.tables.typed_formats import PARQUET, STATA, read_parquet, read_stata
+from harness.data.tables.workbooks import is_workbook, text_rows, workbook_rows
+from harness.data.text_files import encoding_of, text_encoding
+from harness.data.unpacking import called, opened, peek
 from harness.errors import InputError
 
-_WANTED = "a CSV, TSV, Excel or Parquet file with a row of column names"
-_SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|average|mean):?", re.IGNORECASE)
+_WANTED = "a CSV, TSV, Excel, OpenDocument, Parquet or Stata file"
+_MARKS = {None: None, "point": ".", "dot": ".", ".": ".", "comma": ",", ",": ","}
+
+
+class TableWarning(UserWarning):
+    """Something that `read_table` skipped or assumed."""
 
 
 @dataclass(frozen=True, eq=False)
 class LoadedTable:
     frame: pd.DataFrame
+    """From a file, each column is numbers, dates or text. Among text, `NA` is still text."""
     warnings: tuple[str, ...] = ()
+    """What was skipped or assumed."""
 
 
 @dataclass(frozen=True)
 class Reading:
+    """The keywords of `load_table`, and the `member` to take from an archive."""
+
     sheet: str | None = None
     encoding: str | None = None
     columns: Sequence[str] | None = None
     decimal: str | None = None
     member: str = ""
 
-
-def read_file(path: str | Path, how: Reading) -> LoadedTable:
-    frame = read_table(path, how.member)
-    return LoadedTable(frame, tuple(frame.attrs.pop("warnings", ())))
+    @property
+    def point(self) -> str | None:
+        if self.decimal not in _MARKS:
+            raise InputError(f"--decimal cannot be {self.decimal!r}; give point or comma.")
+        return _MARKS[self.decimal]
 
 
 def load_table(
@@ -56,148 +67,162 @@ def load_table(
     columns: Sequence[str] | None = None,
     decimal: str | None = None,
 ) -> LoadedTable:
-    if isinstance(data, pd.DataFrame):
-        return LoadedTable(data)
-    if not isinstance(data, str | Path):
+    """A table without its title, notes and totals, and what was skipped or assumed to get it.
+
+    Parameters
+    ----------
+    data : a DataFrame, a file's path, or `-` for standard input. A file's content decides its
+        format, not its name, and it may be compressed.
+    sheet : the sheet of a workbook. By default, the one with the most cells.
+    encoding : that of a text file. By default UTF-8 or UTF-16, and else Windows-1252.
+    columns : the name of each column, for a file with no header.
+    decimal : `point` or `comma`, where the table does not show which 1.234 has.
+
+    >>> loaded = load_table("adult.data.gz", columns=["age", "sex", "income"])
+    >>> table = clean_table(loaded)
+    """
+    names = columns.split(",") if isinstance(columns, str) else columns
+    how = Reading(sheet, encoding, None if names is None else [*map(tidy, names)], decimal)
+    if isinstance(data, str | Path):
+        return read_file(data, how)
+    if not isinstance(data, pd.DataFrame):
         raise InputError(
             f"The data are a {type(data).__name__}; give a DataFrame or a file's path."
         )
-    frame = read_table(data)
-    return LoadedTable(frame, tuple(frame.attrs.pop("warnings", ())))
-
-
-def read_table(path: str | Path, member: str = "") -> pd.DataFrame:
-    """The file's columns, each as numbers or text. Its content decides its format, not its name.
-
-    What was skipped or assumed is listed in the frame's `attrs["warnings"]`.
-    """
+    check_size(*data.shape)
     notes: list[str] = []
-    point = None
-    with opened(path, member=member) as stream:
-        magic = peek(stream, 4)
-        if magic == b"PAR1":
-            return _parquet(stream, path)
-        if magic in (ZIP, OLD_EXCEL):
-            cells, notes = workbook_rows(stream, path)
-            top = [["" if c is None else tidy(c) for c in row] for row in cells[:SAMPLE_ROWS]]
-            start = _header(top, path)
-            names, frame = top[start], pd.DataFrame(cells[start + 1 :])
-        else:
-            names, frame, point = _delimited(stream, path)
-    names += [""] * (frame.shape[1] - len(names))
-    frame = _without_clutter(frame.reindex(columns=range(len(names))), names, notes)
-    columns = {}
-    for index, name in enumerate(names):
-        if name or frame[index].notna().any():
-            name = unguarded(name) or f"unnamed {index + 1}"
-            if name in columns:
-                raise InputError(f"{path} has two columns named {name!r}; rename one of them.")
-            columns[name] = typed_column(frame[index], name, notes, point)
-    table = pd.DataFrame(columns, copy=False).reset_index(drop=True)
-    table.attrs["warnings"] = notes
-    return table
+    frame = _from_frame(data, "The table", how, notes)
+    return LoadedTable(frame, tuple(notes))
 
 
-def _header(rows: Rows, path: str | Path) -> int:
-    start = find_header(rows)
-    if start is None:
-        raise InputError(f"{path} holds no table of two or more columns; give {_WANTED}.")
-    names = [name for name in rows[start] if name]
-    check_size(0, len(names), path)
-    counting = [[str(i + first) for i in range(len(names))] for first in (0, 1)]
-    numbers = [name for name in names if is_number(name) and not re.fullmatch(r"(19|20)\d\d", name)]
-    if 2 * len(numbers) > len(names) and names not in counting:
-        raise InputError(f"{path} starts with numbers, not names; add a row of column names.")
-    if not any(map(any, rows[start + 1 :])):
-        raise InputError(f"{path} has column names but no rows; give a table with data in it.")
-    return start
+def read_table(
+    path: str | Path,
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    columns: Sequence[str] | None = None,
+    decimal: str | None = None,
+) -> pd.DataFrame:
+    """`load_table`, as a plain DataFrame. What it skipped or assumed is a `TableWarning` each.
+
+    >>> read_table("loans.xlsx", sheet="2024")
+    """
+    loaded = load_table(path, sheet=sheet, encoding=encoding, columns=columns, decimal=decimal)
+    frame = loaded.frame.copy(deep=False)
+    for name, column in loaded.frame.items():
+        if column.dtype.kind == "O" and column.isin(["NA"]).any():
+            frame[name] = typed_column(column, str(name), [])
+    for warning in loaded.warnings:
+        warnings.warn(warning, TableWarning, stacklevel=2)
+    frame.attrs["warnings"] = list(loaded.warnings)  # Promised by release 0.1; never read here.
+    return frame
 
 
-def _delimited(stream: BinaryIO, path: str | Path) -> tuple[list[str], pd.DataFrame, str | None]:
-    encoding = encoding_of(stream, path, _WANTED)
-    head = peek(stream, BLOCK).decode(encoding, errors="ignore")
-    if re.match(r'\s*(<[?!a-zA-Z]|\[\s*[{\[]|\{\s*["\\])', head):
-        raise InputError(f"{path} holds markup or JSON, not a table; give {_WANTED}.")
-    separator = find_separator(head)
+def read_file(path: str | Path, how: Reading) -> LoadedTable:
+    notes: list[str] = []
+    source = called(path)
     try:
-        rows = split_rows(head, separator, SAMPLE_ROWS)
-    except csv.Error:
-        raise InputError(f"{path} is no table, or has an unclosed quote; give {_WANTED}.") from None
-    start = _header(rows, path)
-    names, body = rows[start], [row for row in rows[start + 1 :] if any(row)]
-    if separator != "," and all(len(row) == len(names) + 1 and row[-1] for row in body):
-        names = ["", *names]  # R leaves out the name of its column of row names.
-    line_end, lines = b"\n" if "\n" in head else b"\r", 0
-    while block := stream.read(BLOCK):
-        lines += block.count(line_end)
-        check_size(lines - SAMPLE_ROWS, len(names), path)
-    stream.seek(0)
-    point = decimal_mark(cell for row in body for cell in row[:100]) or {",": ".", ";": ","}.get(
-        separator
+        with opened(path, member=how.member) as stream:
+            head = peek(stream, 16)
+            if how.sheet is not None and not is_workbook(head):
+                raise InputError(f"{source} is no workbook, so it has no sheets; omit --sheet.")
+            if head.startswith(PARQUET) or STATA.match(head):
+                read = read_parquet if head.startswith(PARQUET) else read_stata
+                frame = _from_frame(read(stream, source).rename(columns=tidy), source, how, notes)
+            else:
+                frame = _from_cells(_cells(stream, source, how, notes), how, notes)
+        return LoadedTable(frame.reset_index(drop=True), tuple(dict.fromkeys(notes)))
+    except MemoryError:
+        raise InputError(f"{source} does not fit in memory; use a sample of its rows.") from None
+
+
+def _cells(stream: BinaryIO, source: str, how: Reading, notes: list[str]) -> Cells:
+    if not is_workbook(peek(stream)):
+        stated = how.encoding and text_encoding(how.encoding)
+        encoding = stated or encoding_of(stream, source, _WANTED, notes=notes)
+        return read_delimited(stream, source, encoding, how.columns, how.point, notes)
+    rows, choice = workbook_rows(stream, source, how.sheet and str(how.sheet))
+    notes += choice
+    names, start = names_and_start(text_rows(rows[:SAMPLE_ROWS]), source, how.columns, notes)
+    typed = (tidy(c) for row in rows[start:SAMPLE_ROWS] for c in row if isinstance(c, str))
+    filled = pd.DataFrame([row for row in rows[start:] if row])
+    return Cells(names, filled, how.point or decimal_mark(typed))
+
+
+def _from_cells(cells: Cells, how: Reading, notes: list[str]) -> pd.DataFrame:
+    names = cells.names + [""] * (cells.frame.shape[1] - len(cells.names))
+    frame = _without_clutter(cells.frame.reindex(columns=range(len(names))), names, notes)
+    frame = without_named_totals(frame, notes)
+    used = [index for index, name in enumerate(names) if name or frame[index].notna().any()]
+    titles = {index: unguarded(names[index]) or f"unnamed {index + 1}" for index in used}
+    typed = partial(
+        typed_column, stated=bool(how.point), separator=cells.separator, na_is_label=True
     )
-    text = io.TextIOWrapper(stream, encoding)
-    try:
-        for _ in zip(range(start + 1), csv.reader(text, delimiter=separator), strict=False):
-            pass
-        with warnings.catch_warnings():
-            warnings.simplefilter(
-                "ignore", pd.errors.DtypeWarning
-            )  # Mixed columns are typed later.
-            warnings.simplefilter("error", pd.errors.ParserWarning)
-            frame = pd.read_csv(
-                text,
-                sep=r"\s+" if separator == " " else separator,
-                # One spare column takes a trailing separator, and shows up a row that is too long.
-                names=range(len(names) + 1),
-                index_col=False,
-                decimal="," if point == "," != separator else ".",
-                skipinitialspace=True,
-                keep_default_na=False,
-                na_values=["", "NA", "NaN", "\x1a"],
+
+    def table(rows: pd.DataFrame) -> pd.DataFrame:
+        columns = [(name, typed(rows[i], name, notes, cells.point)) for i, name in titles.items()]
+        return _with_distinct_names(columns, notes)
+
+    kept = without_sums(table(frame), notes)
+    # A totals row's label may have stood in a column of numbers, and made it text.
+    return kept if len(kept) == len(frame) else table(frame.loc[kept.index])
+
+
+def _from_frame(frame: pd.DataFrame, source: str, how: Reading, notes: list[str]) -> pd.DataFrame:
+    if how.columns is not None:
+        if len(how.columns) != frame.shape[1]:
+            raise InputError(
+                f"{source} has {frame.shape[1]} columns, and --columns names {len(how.columns)}; "
+                "name each one."
             )
-    except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
-        found = re.search(r"(line|row) (\d+)", str(error))
-        line = int(found[2]) + start + 1 + (found[1] == "row") if found else start + 2
-        fault = "an unclosed quote" if "EOF" in str(error) else "more cells than the header"
-        raise InputError(f"Line {line} of {path} has {fault}; correct that line.") from None
-    finally:
-        text.detach()
-    extra = frame.pop(len(names)).notna()
-    if extra.any():
-        raise InputError(
-            f"Data row {extra.argmax() + 1} of {path} has more cells than the header; put quotes "
-            f"around any value that holds {separator!r}."
-        )
-    return names, frame, point
+        frame = frame.set_axis(how.columns, axis=1)
+    frame = without_sums(without_named_totals(frame, notes), notes)
+    if not (how.point or frame.columns.has_duplicates):
+        return frame
+    columns = [(tidy(name), column) for name, column in frame.items()]
+    for index, (name, column) in enumerate(columns):
+        if how.point and not isinstance(column.dtype, pd.CategoricalDtype):
+            typed = typed_column(column, name, notes, how.point, stated=True, na_is_label=True)
+            columns[index] = name, typed
+    return _with_distinct_names(columns, notes)
+
+
+def _with_distinct_names(
+    columns: Sequence[tuple[str, pd.Series]], notes: list[str]
+) -> pd.DataFrame:
+    """A second `age` goes if it is a copy, and else becomes `age.1`, as in pandas and R."""
+    taken = {name for name, _ in columns}
+    kept: dict[str, pd.Series] = {}
+    for name, column in columns:
+        if name not in kept:
+            kept[name] = column
+        elif column.equals(kept[name]):
+            notes.append(f"The column {name} stands twice with the same values; one was kept.")
+        else:
+            fresh: Iterable[str] = (f"{name}.{number}" for number in count(1))
+            other = next(each for each in fresh if each not in taken and each not in kept)
+            kept[other] = column
+            notes.append(f"Two different columns are named {name}; the later one is now {other}.")
+    return pd.DataFrame(kept, copy=False)
 
 
 def _without_clutter(frame: pd.DataFrame, names: list[str], notes: list[str]) -> pd.DataFrame:
-    """Drop empty rows, repeats of the header, and totals and notes below the table."""
+    """Drop empty rows, comments, repeats of the header, and notes below the table."""
     filled = frame.notna().sum(axis=1)
     clutter = filled == 0
     named = [index for index, name in enumerate(names) if name]
+    if not pd.api.types.is_numeric_dtype(frame[0]):
+        clutter |= (
+            frame[0][filled == 1].astype(str).str.startswith("# ").reindex(frame.index).eq(True)
+        )
     if not any(pd.api.types.is_numeric_dtype(frame[index]) for index in named):
-        clutter |= (frame[named[0]] == names[named[0]]) & (frame[named[-1]] == names[named[-1]])
+        repeats = frame.loc[frame[named[-1]] == names[named[-1]], named[0]]
+        clutter[repeats.index[repeats.map(tidy) == names[named[0]]]] = True
     for row in frame.index[~clutter][:-11:-1]:
         first = frame.loc[row].dropna().iloc[0]
-        if not isinstance(first, str) or is_number(tidy(first)):
-            break
-        alone = (frame == first).to_numpy().sum() == 1 if _SUMMARY.fullmatch(first) else False
-        if not alone and filled[row] > max(1, len(named) // 4):
+        words = isinstance(first, str) and not is_number(tidy(first))
+        if not words or filled[row] > max(1, len(named) // 4):
             break
         clutter[row] = True
         notes.append(f"The row {tidy(first)[:40]!r} below the table was skipped.")
     return frame[~clutter] if clutter.any() else frame
-
-
-def _parquet(stream: BinaryIO, path: str | Path) -> pd.DataFrame:
-    import pyarrow
-    import pyarrow.parquet
-
-    try:
-        file = pyarrow.parquet.ParquetFile(stream)
-        check_size(file.metadata.num_rows, len(file.schema_arrow), path)
-        frame = file.read().to_pandas()
-    except (pyarrow.ArrowException, OSError, ValueError):
-        raise InputError(f"{path} is not a readable Parquet file; export it again.") from None
-    return frame.rename(columns=tidy).reset_index(drop=True)

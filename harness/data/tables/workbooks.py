@@ -1,49 +1,136 @@
-"""Excel workbooks."""
+"""Workbooks: Excel's .xlsx and .xls, and OpenDocument's .ods."""
 
 from __future__ import annotations
 
 import warnings
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
+from xml.etree import ElementTree
 
+from harness.data.names import match_name, tidy
 from harness.data.tables.limits import check_size
+from harness.data.unpacking import MOST_UNPACKED_BYTES, ZIP, called, peek
 from harness.errors import InputError
 
-ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_MOST_ODS_CELLS = 20_000_000
+_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+Sheets = dict[str, Callable[[], Iterable[Sequence[Any]]]]
 
 
-def workbook_rows(stream: BinaryIO, path: str | Path) -> tuple[list[tuple[Any, ...]], list[str]]:
-    """The rows of the visible sheet that holds the most, and a note if there was a choice."""
-    import openpyxl
+def is_workbook(head: bytes) -> bool:
+    return head[:4] in (ZIP, OLD_EXCEL)
 
-    sheets = {}
+
+def workbook_rows(
+    stream: BinaryIO, path: str | Path, sheet: str | None = None
+) -> tuple[list[tuple[Any, ...]], list[str]]:
+    """The rows of `sheet`, or else of the fullest visible one, and a note if there was a choice."""
+    source = called(path)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # About styles and extensions, which are not read.
-            book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
-            for sheet in book.worksheets:
-                if sheet.sheet_state == "visible":
-                    sheet.reset_dimensions()  # Some programs store a wrong size.
-                    sheets[sheet.title] = [
-                        _trimmed(row, path) for row in sheet.iter_rows(values_only=True)
-                    ]
-    except InputError:
+            every, visible = _sheets(stream, source)
+            titles = visible if sheet is None else [_titled(sheet, list(every))]
+            sheets = {title: [*_trimmed(every[title](), source)] for title in titles}
+    except (InputError, MemoryError):
         raise
     except Exception:  # A damaged workbook raises almost anything.
         raise InputError(
-            f"{path} is not a readable .xlsx workbook; save it with no password, or as CSV."
+            f"{source} is not a readable .xlsx, .xls or .ods workbook; save it as one with no "
+            "password, or as CSV."
         ) from None
     sizes = {title: sum(map(len, rows)) for title, rows in sheets.items() if any(rows)}
     if not sizes:
         return [], []
     title = max(sizes, key=sizes.__getitem__)
-    note = f"The workbook has {len(sizes)} sheets; the largest, {title!r}, was read."
+    note = (
+        f"The workbook has {len(sizes)} sheets ({', '.join(map(repr, sizes))}); the largest, "
+        f"{title!r}, was read. Choose another with --sheet."
+    )
     return sheets[title], [note] * (len(sizes) > 1)
 
 
-def _trimmed(row: tuple[Any, ...], path: str | Path) -> tuple[Any, ...]:
-    end = len(row)
-    while end and row[end - 1] is None:
-        end -= 1
-    check_size(0, end, path)
-    return tuple(row[:end])
+def text_rows(rows: Iterable[Sequence[Any]]) -> list[list[str]]:
+    return [["" if cell is None else tidy(cell) for cell in row] for row in rows]
+
+
+def _titled(sheet: str, titles: list[str]) -> str:
+    tidied = [tidy(title) for title in titles]
+    return titles[tidied.index(match_name(sheet, tidied, "sheet"))]
+
+
+def _sheets(stream: BinaryIO, source: str) -> tuple[Sheets, list[str]]:
+    """What gives each sheet's rows, and the titles of the visible sheets."""
+    if peek(stream, 4) == ZIP:
+        archive = zipfile.ZipFile(stream)
+        if sum(entry.file_size for entry in archive.infolist()) > MOST_UNPACKED_BYTES:
+            raise InputError(
+                f"{source} unpacks to over {MOST_UNPACKED_BYTES // 10**6:,} MB, the limit for a "
+                "workbook; save it as CSV."
+            )
+        if "content.xml" not in archive.namelist():
+            return _xlsx_sheets(stream)
+        _check_ods_extent(archive, source)
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    stream.seek(0)
+    book = CalamineWorkbook.from_filelike(stream)
+    found = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+
+    def rows(title: str) -> Iterator[list[Any]]:
+        for row in book.get_sheet_by_name(title).to_python(skip_empty_area=False):
+            yield [None if cell == "" else _whole(cell) for cell in row]
+
+    visible = [each.name for each in found if each.visible == SheetVisibleEnum.Visible]
+    return {each.name: partial(rows, each.name) for each in found}, visible
+
+
+def _xlsx_sheets(stream: BinaryIO) -> tuple[Sheets, list[str]]:
+    """openpyxl streams rows. Calamine would set aside memory for every cell up to a stray one."""
+    import openpyxl
+
+    sheets = openpyxl.load_workbook(stream, read_only=True, data_only=True).worksheets
+    for sheet in sheets:
+        sheet.reset_dimensions()  # Some programs store a wrong size.
+    visible = [sheet.title for sheet in sheets if sheet.sheet_state == "visible"]
+    return {sheet.title: partial(sheet.iter_rows, values_only=True) for sheet in sheets}, visible
+
+
+def _check_ods_extent(archive: zipfile.ZipFile, source: str) -> None:
+    """One element can stand for a million cells, which Calamine would all hold in memory."""
+    rows = width = 0
+    for _, element in ElementTree.iterparse(archive.open("content.xml")):
+        if element.tag == f"{_TABLE}table":
+            rows = width = 0
+        elif element.tag == f"{_TABLE}table-row":
+            rows += int(element.get(f"{_TABLE}number-rows-repeated", 1))
+            column = last = 0
+            for cell in element:
+                column += int(cell.get(f"{_TABLE}number-columns-repeated", 1))
+                last = column if len(cell) or any("value" in key for key in cell.attrib) else last
+            element.clear()
+            width = max(width, last)
+            check_size(0, width, source)
+            if last and rows * width > _MOST_ODS_CELLS:
+                raise InputError(
+                    f"{source} spans over {_MOST_ODS_CELLS:,} cells, the limit for an .ods sheet; "
+                    "save it as CSV."
+                )
+
+
+def _whole(cell: Any) -> Any:
+    """So that a column headed 2024 is not called 2024.0."""
+    return int(cell) if isinstance(cell, float) and cell.is_integer() else cell
+
+
+def _trimmed(rows: Iterable[Sequence[Any]], source: str) -> Iterator[tuple[Any, ...]]:
+    for count, row in enumerate(rows):
+        end = len(row)
+        while end and row[end - 1] is None:
+            end -= 1
+        check_size(count, end, source)
+        yield tuple(row[:end])

@@ -1,0 +1,116 @@
+"""Graphs as rows of cause and effect."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from harness.data.graph_files.statements import Statements, arrow_of, some
+from harness.data.names import folded
+from harness.data.tables.headers import Rows
+from harness.data.tables.lists import Titles, header_places, records
+from harness.data.tables.numerals import is_number, parse_number
+from harness.data.unpacking import called
+from harness.errors import InputError
+
+EDGE_COLUMNS: Titles = {
+    "cause": ("cause", "from", "source", "parent", "src", "fromnode", "sourcenode", "node1"),
+    "effect": ("effect", "to", "target", "child", "dst", "tonode", "targetnode", "node2"),
+    "weight": ("weight", "coefficient", "coef", "strength", "estimate", "value"),
+    "kind": ("kind", "type", "edgetype", "edgekind", "arrow", "interaction", "relation"),
+    "direction": ("direction", "dir", "orientation"),
+    "directed": ("directed", "isdirected"),
+    "present": ("edge", "present", "exists", "hasedge", "isedge"),
+}
+_WORDS = {
+    "->": "directed forward forwards causal cause causes direct arrow to positive negative",
+    "<-": "back backward backwards reverse reversed causedby",
+    "--": "undirected unoriented association adjacent",
+    "<->": "bidirected bidirectional both mutual confounded confounder confounding latent",
+    None: "noedge absent independent",
+}
+_KINDS = {word: arrow for arrow, words in _WORDS.items() for word in words.split()}
+_NO = {"0", "0.0", "false", "no", "n", "f", "none"}
+_YES = {"1", "1.0", "true", "yes", "y", "t"}
+
+
+def edge_list(rows: Rows, path: str | Path, names: Sequence[str] | None) -> Statements | None:
+    """None if the rows are no edge list."""
+    found = Statements()
+    if not header_places(rows, EDGE_COLUMNS):
+        if not (header := _missing_header([row for row in rows if _has_content(row)], names)):
+            return None
+        rows = [header, *rows]
+        found.warnings.append(f"{called(path)} has no header; its first column was read as causes.")
+    edges = []
+    for line, row in records(rows, path, EDGE_COLUMNS):
+        cause = row["cause"]
+        if row["effect"] and not cause:
+            raise InputError(f"Row {line} of {path} has no cause; add one or remove the row.")
+        if row["effect"]:
+            found.add(cause, None, row["effect"])
+            edges.append(row)
+        elif cause and is_number(row.get("weight", "")):
+            found.warnings.append(f"The row {cause!r} has a weight but no effect, and was skipped.")
+        elif cause:
+            found.add(cause, None, cause)
+    add_edges(found, edges)
+    return found
+
+
+def add_edges(found: Statements, rows: Iterable[Mapping[str, str]]) -> None:
+    """Add rows whose keys are those of `EDGE_COLUMNS`."""
+    unknown: list[str] = []
+    absent = []
+    for row in rows:
+        arrow = None if _is_zero(row.get("weight", "")) else arrow_in(row, unknown)
+        found.add(row["cause"], arrow, row["effect"])
+        absent += [f"{row['cause']} -> {row['effect']}"] * (arrow is None)
+    if absent:
+        found.warnings.append(
+            f"An edge with weight 0, or marked absent, was left out: {some(absent)}."
+        )
+    if unknown:
+        found.warnings.append(
+            f"An edge of an unknown kind ({some(map(repr, dict.fromkeys(unknown)))}) was read as "
+            "an arrow from cause to effect. The kinds are -->, <--, --- and <->."
+        )
+
+
+def arrow_in(row: Mapping[str, str], unknown: list[str]) -> str | None:
+    """The arrow that a row's columns describe, or None for no edge. Odd words go to `unknown`."""
+    for key, if_no in (("present", None), ("kind", None), ("direction", "--"), ("directed", "--")):
+        cell = row.get(key, "").lower()
+        word = "".join(filter(str.isalnum, cell))
+        if cell in _NO and not (key in ("kind", "direction") and is_number(cell)):
+            return if_no
+        arrow = arrow_of(cell) or _KINDS.get(word, "")
+        if arrow == "" and cell and (cell not in _YES or key in ("kind", "direction")):
+            unknown.append(row[key])
+        elif arrow not in ("", "->"):
+            return arrow
+    return "->"
+
+
+def _is_zero(weight: str) -> bool:
+    return parse_number(weight.replace(",", ".")) == 0
+
+
+def _has_content(row: Sequence[str]) -> bool:
+    return any(row) and not row[0].startswith("#")
+
+
+def _missing_header(rows: Rows, names: Sequence[str] | None) -> list[str] | None:
+    """The header of a list whose first row is an edge: it names columns, or names that recur."""
+    if not rows or not 2 <= len(first := rows[0]) <= 3:
+        return None
+    header = ["cause", "effect"]
+    if len(first) == 3 and arrow_of(first[1]):
+        header.insert(1, "kind")
+    elif len(first) == 3:
+        header.append("weight" if is_number(first[2]) else "kind" if first[2] != "{}" else "")
+    ends = [folded(first[header.index(end)]) for end in ("cause", "effect")]
+    if names is not None:
+        return header if {*ends} <= {*map(folded, names)} else None
+    later = {folded(cell) for row in rows[1:] for cell in row}
+    return header if later.intersection(ends) and not any(map(is_number, ends)) else None

@@ -1,0 +1,119 @@
+"""Graphs in the exchange formats: GraphML, GML and JSON."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+from xml.etree import ElementTree
+
+from harness.data.graph_files.edge_lists import EDGE_COLUMNS, add_edges
+from harness.data.graph_files.statements import Statements, arrow_between
+from harness.data.names import folded
+
+GML = re.compile(r"(?:\s*(?:#.*|(?:Creator|Version)\s.*?(?=\n|graph\s*\[)))*+\s*graph\s*\[")
+
+
+def graphml(text: str) -> Statements:
+    """networkx refuses a file that mixes directed and undirected edges, as a PC result does."""
+    root = ElementTree.fromstring(text)
+    graph = root.find("{*}graph")
+    if graph is None or not root.tag.endswith("graphml"):
+        raise ValueError("it is XML, but not GraphML")
+    keys = {key.get("id"): key.get("attr.name", "") for key in root.iterfind("{*}key")}
+
+    def attributes(element: ElementTree.Element) -> dict[str, str]:
+        listed = element.iterfind("{*}data")
+        return {keys.get(data.get("key"), ""): (data.text or "").strip() for data in listed}
+
+    names = {}
+    for node in graph.iterfind(".//{*}node"):
+        labels = [text for key, text in attributes(node).items() if key in ("name", "label")]
+        labels += [node.findtext("{*}data//{*}NodeLabel", ""), node.get("id", "")]
+        names[node.get("id", "")] = next(filter(str.strip, labels), "")
+    default = "false" if graph.get("edgedefault") == "undirected" else "true"
+    rows = []
+    for edge in graph.iterfind(".//{*}edge"):
+        a, b = (names.setdefault(end, end) for end in map(edge.get, ("source", "target"), ("", "")))
+        row = _edge_row(a, b, attributes(edge), edge.get("directed", default) in ("true", "1"))
+        if (drawn := edge.find(".//{*}Arrows")) is not None:  # yEd keeps the direction here.
+            heads = (">" * (drawn.get(end, "none") != "none") for end in ("source", "target"))
+            row |= {"kind": arrow_between(*heads), "directed": ""}
+        rows.append(row)
+    if not all(names.values()):
+        raise ValueError("a node or an end of an edge has no name")
+    return _statements(list(names.values()), rows)
+
+
+def gml(text: str) -> Statements:
+    import networkx as nx
+
+    try:
+        graph = nx.parse_gml(text.encode("ascii", "xmlcharrefreplace").decode(), label=None)
+    except (nx.NetworkXError, TypeError, AttributeError) as error:
+        raise ValueError(str(error).partition("\n")[0]) from None
+    names = {
+        node: str(data.get("name", data.get("label", node))) for node, data in graph.nodes.items()
+    }
+    listed = graph.edges(data=True)
+    rows = [_edge_row(names[a], names[b], data, graph.is_directed()) for a, b, data in listed]
+    return _statements(list(names.values()), rows)
+
+
+def json_graph(text: str) -> Statements:
+    """Our own JSON, a bare list of edges, or nodes and links as networkx and D3 write them."""
+    value = json.loads(text)
+    whole = {"edges": value} if isinstance(value, list) else value
+    try:
+        nodes = whole.get("nodes", ())
+        ids = [n.get("id", n.get("name")) if isinstance(n, dict) else n for n in nodes]
+        labels = [n.get("name", n.get("label")) if isinstance(n, dict) else None for n in nodes]
+        names = {key: str(label or key) for key, label in zip(ids, labels, strict=True)}
+        names = dict(enumerate(names.values())) | names  # D3's links may count the nodes.
+        directed = whole.get("directed", True) is not False
+        edges = whole["links"] if "links" in whole else whole["edges"]
+        rows = [_json_edge(edge, names, directed) for edge in edges]
+        for kind in ("undirected", "bidirected"):
+            rows += [_json_edge(edge, names, True) | {"kind": kind} for edge in whole.get(kind, ())]
+    except (KeyError, TypeError, ValueError):
+        raise ValueError("`edges` must be a list of [cause, effect] pairs") from None
+    return _statements([names[key] for key in ids], rows)
+
+
+def _json_edge(edge: Any, names: Mapping[Any, str], directed: bool) -> dict[str, str]:
+    if isinstance(edge, dict):
+        cells = _known(edge)
+        a, b, others = cells["cause"], cells["effect"], edge
+    elif isinstance(edge, list) and len(edge) in (2, 3):
+        a, b, extra = [*edge, ""][:3]
+        others = {"kind" if isinstance(extra, str) else "weight": extra}
+    else:
+        raise TypeError
+    return _edge_row(names.get(a, str(a)), names.get(b, str(b)), others, directed)
+
+
+def _known(attributes: Mapping[str, Any]) -> dict[str, Any]:
+    given = {folded(key): value for key, value in attributes.items()}
+    return {
+        key: given[title]
+        for key, titles in EDGE_COLUMNS.items()
+        for title in reversed(titles)
+        if title in given
+    }
+
+
+def _edge_row(a: str, b: str, attributes: Mapping[str, Any], directed: bool) -> dict[str, str]:
+    """An edge as a row of an edge list, whose columns are its attributes."""
+    row = {key: str(value) for key, value in _known(attributes).items() if value is not None}
+    for kind in ("undirected", "bidirected"):
+        if str(attributes.get(kind)).lower() in ("true", "1"):
+            row["kind"] = kind
+    return {"directed": str(directed)} | row | {"cause": a, "effect": b}
+
+
+def _statements(nodes: list[str], rows: list[dict[str, str]]) -> Statements:
+    ends = [row[end] for row in rows for end in ("cause", "effect")]
+    found = Statements({name: name for name in [*nodes, *ends]})
+    add_edges(found, rows)
+    return found

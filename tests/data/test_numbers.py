@@ -1,0 +1,126 @@
+"""Numbers in every usual spelling, and the ones that could be read in two ways."""
+
+from pathlib import Path
+
+import pytest
+
+from harness.data import clean_table, load_table
+from harness.errors import InputError
+
+
+def loaded(cells, separator="\t", other="x", **keywords):
+    rows = [f'{other}{separator}"{cell}"' for cell in cells]
+    Path("t.csv").write_text("\n".join([f"other{separator}value", *rows]), encoding="utf-8")
+    return load_table("t.csv", **keywords)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ("1,200.50", "-30"),
+        ("1.200,50", "-30"),
+        ("1 200,5", "−30"),
+        ("1'200.50", "–30"),
+        ("1.2005E+03", "30-"),
+        ("$1,200.50", "($30.00)"),
+        ("1200.50 USD", "-30 usd"),
+        ("USD 1,200.50", "-$30"),
+        ("US$1200.5", "US$ -30"),
+        ("EUR1200.5", "-30 euros"),
+        ("1.200,50 €", "-30,- €"),
+        ("R$ 1.200,50", "-R$ 30,00"),
+        ("CHF 1'200.50", "Fr. -30.–"),
+        ("1 200,50 kr", "-30 kr."),
+        ("1 200,50 zł", "(30 zł)"),
+        ("1200,5 руб.", "-30 руб."),
+        ("₩1,200.5", "-₩30"),
+        ("Rs. 1,200.50", "₹-30"),
+        ("1,200.5円", "-30円"),
+        ("1200.5%", "-30 %"),
+    ],
+    ids=lambda cells: ascii(cells[0]),
+)
+def test_each_spelling_gives_the_number(cells):
+    assert loaded(cells).frame["value"].tolist() == [1200.5, -30]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (("$ 5.00", "$ -"), [5, 0]),
+        (("1.200,-", "30,5"), [1200, 30.5]),
+        (("1,20,000", "5"), [120_000, 5]),
+        (("1.5", "2,5"), [1.5, 2.5]),
+    ],
+)
+def test_other_conventions(cells, expected):
+    assert loaded(cells).frame["value"].tolist() == expected
+
+
+def test_one_unit_after_every_number_is_dropped_aloud():
+    table = loaded([f"{weight} kg" for weight in range(60, 72)])
+    assert table.frame["value"].tolist() == list(range(60, 72))
+    assert "'60 kg'" in table.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "cells", [("36 months", "60 months"), ("Q1", "Q2"), ("rs12", "rs34"), ("18-24", "25-34")]
+)
+def test_labels_with_digits_stay_labels(cells):
+    assert loaded(cells).frame["value"].tolist() == list(cells)
+
+
+@pytest.mark.parametrize(
+    ("usual", "odd", "message"),
+    [
+        ("${}", "€7", "mixes units"),
+        ("{} USD", "7 EUR", "mixes units"),
+        ("{}%", "0.5", "mixes units"),
+        ("{}", "30k", "but also '30k', in data row 21"),
+        ("{} USD", "about 7", "but also 'about 7'"),
+    ],
+)
+def test_numbers_that_cannot_be_compared_are_refused_unless_ignored(usual, odd, message):
+    table = loaded([*map(usual.format, range(100, 120)), odd])
+    with pytest.raises(InputError, match=message):
+        clean_table(table)
+    assert clean_table(table, ignore=["value"]).dropped_columns == ("value",)
+
+
+@pytest.mark.parametrize("separator", ["\t", ";", ","])
+@pytest.mark.parametrize("mark", [".", ","])
+@pytest.mark.parametrize("small", [2, 300])
+def test_a_mark_among_whole_hundreds_groups_thousands(separator, mark, small):
+    table = loaded(["721"] * small + [f"1{mark}110", f"12{mark}057"], separator)
+    assert table.frame["value"].tolist()[-3:] == [721, 1110, 12057]
+    assert "--decimal" in table.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("separator", "other", "cell", "expected", "warned"),
+    [
+        (",", "x", "4.090", 4.09, False),
+        (",", "x", "4,090", 4090, True),
+        ("\t", "x", "4.090", 4.09, True),
+        ("\t", "x", "$4,090", 4090, True),
+        (";", "x", "4,090", 4.09, True),
+        (";", "0.5", "4.090", 4.09, False),
+        (";", "0,5", "4.090", 4090, True),
+        (";", "0,5", "4,090", 4.09, False),
+    ],
+)
+def test_three_decimals_follow_the_rest_of_the_file(separator, other, cell, expected, warned):
+    table = loaded([cell] * 3, separator, other)
+    assert (table.frame["value"][0], bool(table.warnings)) == (expected, warned)
+
+
+@pytest.mark.parametrize(("separator", "cell"), [(";", "4.090"), ("\t", "4,090")])
+def test_a_true_doubt_is_refused_until_the_flag_settles_it(separator, cell):
+    with pytest.raises(InputError, match="--decimal point"):
+        loaded([cell] * 3, separator)
+    read = [loaded([cell] * 3, separator, decimal=mark).frame["value"][0] for mark in ".,"]
+    assert read == ([4.09, 4090] if "." in cell else [4090, 4.09])
+
+
+def test_one_telling_cell_far_down_settles_the_column():
+    assert loaded(["4.090"] * 300 + ["0.125"], ";").frame["value"][0] == 4.09

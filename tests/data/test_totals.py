@@ -1,0 +1,84 @@
+"""Rows that sum up other rows are left out, and no other row is."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from harness.data import load_table
+
+
+@pytest.fixture
+def people():
+    rng = np.random.default_rng(0)
+    return pd.DataFrame(
+        {
+            "team": np.repeat(["north", "south", "west"], 20),
+            "coded": rng.integers(0, 2, 60),
+            "age": rng.integers(20, 70, 60),
+            "pay": rng.normal(3000, 500, 60).round(2),
+        }
+    )
+
+
+def row(frame, how, label=None, scale=1):
+    return pd.DataFrame([{"team": label, **(frame.iloc[:, 1:].agg(how) * scale).round(2)}])
+
+
+def with_subtotals(frame, label, first=False):
+    groups = [[g, row(g, "sum", label and label.format(k))] for k, g in frame.groupby("team")]
+    return [part for pair in groups for part in pair[:: -1 if first else 1]]
+
+
+FORMS = {
+    "labelled": lambda f: [f, row(f, "sum", "TOTAL:")],
+    "in German": lambda f: [f, row(f, "sum", "Gesamtergebnis")],
+    "an unknown label": lambda f: [f, row(f, "sum", "Everyone in 2024")],
+    "labelled and wrong": lambda f: [f, row(f, "median", "Total (n=60)")],
+    "unlabelled": lambda f: [f, row(f, "sum")],
+    "unlabelled and stale": lambda f: [f, row(f, "sum", scale=1.2)],
+    "only one column summed": lambda f: [f, row(f, "sum")[["pay"]]],
+    "on top": lambda f: [row(f, "sum"), f],
+    "labelled, on top": lambda f: [row(f, "sum", "Total"), f],
+    "means": lambda f: [f, row(f, "mean")],
+    "sums and means": lambda f: [f, row(f, "sum"), row(f, "mean")],
+    "statistics": lambda f: [f, *(row(f, how, how) for how in ("mean", "std", "min", "max"))],
+    "subtotals": lambda f: [*with_subtotals(f, "{} Total"), row(f, "sum", "Grand Total")],
+    "subtotals with one label": lambda f: [*with_subtotals(f, "Total"), row(f, "sum", "Total")],
+    "subtotals first": lambda f: with_subtotals(f, "Total", first=True),
+    "unlabelled subtotals": lambda f: [*with_subtotals(f, None), row(f, "sum")],
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_totals_are_left_out_aloud(people, form):
+    table = pd.concat(FORMS[form](people), ignore_index=True)[list(people)]
+    table.to_csv("t.csv", index=False)
+    for loaded in (load_table("t.csv"), load_table(table)):
+        assert loaded.frame["pay"].tolist() == people["pay"].tolist()
+        assert loaded.warnings
+
+
+def test_a_label_in_a_column_of_numbers_leaves_it_numbers(people):
+    people.iloc[:, 1:].to_csv("t.csv", index=False)
+    with open("t.csv", "a") as stream:  # noqa: PTH123
+        stream.write(f"Everyone,{people['age'].sum()},{people['pay'].sum()}\n")
+    assert load_table("t.csv").frame["coded"].tolist() == people["coded"].tolist()
+
+
+@pytest.mark.parametrize("labels", [("Total", "Partial"), ("Average", "Good"), ("All", "Some")])
+def test_a_category_with_such_a_name_is_kept(people, labels):
+    people["team"] = [*labels] * 29 + [labels[0]] * 2
+    assert load_table(people).warnings == ()
+
+
+def test_a_person_called_max_and_one_rich_row_are_kept(people):
+    people.loc[59, ["team", "pay"]] = "Max", people["pay"][:59].sum()
+    assert len(load_table(people).frame) == 60
+
+
+@pytest.mark.parametrize("draw", ["normal", "poisson", "lognormal", "standard_cauchy"])
+def test_no_row_of_a_random_table_is_taken_for_totals(draw):
+    rng = np.random.default_rng(1)
+    for rows in range(10, 70):
+        frame = pd.DataFrame(getattr(rng, draw)(size=(rows, 2 + rows % 3)))
+        assert load_table(frame).warnings == ()
