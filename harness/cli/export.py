@@ -5,7 +5,7 @@ from typing import Annotated
 
 from harness.cli import options as o
 from harness.cli.output import note, split_names
-from harness.cli.report import Force, ResultsFolders, stored_records
+from harness.cli.report import ResultsFolders, stored_records
 
 
 def export(
@@ -17,7 +17,7 @@ def export(
     model: Annotated[str | None, o.text("A,B", "Only these models, and methods with none.")] = None,
     variants: Annotated[str | None, o.text("A,B", "Only these variants.")] = None,
     prices: Annotated[Path | None, o.text("FILE", "Prices from which to work out dollars.")] = None,
-    force: Force = False,
+    force: o.Force = False,
 ) -> None:
     """Write one row for each cell, with its metrics, audit, tokens and dollars."""
     from harness import report

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 ResultsFolders = Annotated[
     list[Path] | None, o.text("DIR", "Records to read in place of the project's; repeatable.")
 ]
-Force = Annotated[bool, Option("--force", help="Also replace files that this did not write.")]
 
 
 def stored_records(results: list[Path] | None) -> Results:
@@ -44,7 +43,7 @@ def report(
     cassettes: Annotated[
         list[Path] | None, o.text("DIR", "More cassettes to read conversations from; repeatable.")
     ] = None,
-    force: Force = False,
+    force: o.Force = False,
 ) -> None:
     """Write a static site: the leaderboard, the paper beside it, and every run."""
     from harness.report import write_site

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness.errors import CellFailed, InputError
 from harness.llm import Reply
-from harness.llm.interaction import Interaction
+from harness.llm.interaction import Interaction, replies_sha256
 from harness.llm.recording.cassette import cassettes_in, read_cassette
 from harness.llm.recording.cassette_paths import cassette_path
 from harness.records import Cell, is_simulated
@@ -147,9 +146,7 @@ def _likely_order(call: Interaction) -> tuple[int, str, int, int]:
 def _caution(record: Record, calls: Sequence[Interaction]) -> str:
     if not calls:
         return "The replies were not found; name their folder with `harness report --cassettes`."
-    answers = {call.identity.key: call.answer_sha256 for call in calls}
-    content = "".join(key + answers[key] for key in sorted(answers))
-    if hashlib.sha256(content.encode()).hexdigest() != record["stamp"].get("replies_sha256"):
+    if replies_sha256(calls) != record["stamp"].get("replies_sha256"):
         return "These cassettes do not hold exactly the replies that this run used."
     if "calls" not in record:
         return (

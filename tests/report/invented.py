@@ -1,0 +1,82 @@
+"""Records with invented figures, whose right summaries can be worked out by hand."""
+
+from functools import cache
+
+from harness.records import Results
+from harness.records.paper_names import PAPER_BENCHMARKS
+from harness.records.store import read_cards
+from tests.support import ROOT
+
+TWO = ("alzheimers", "covid-respiratory")
+
+
+@cache
+def _cards():
+    return read_cards(ROOT / "results")
+
+
+def results_of(*groups):
+    cards = {name: dict(_cards()[name]) for name in PAPER_BENCHMARKS}
+    return Results([record for group in groups for record in group], cards)
+
+
+def audit(paths=0, recovered=False, effect=0.0, mass=None):
+    return {
+        "path_count": paths,
+        "path_recovered": recovered,
+        "total_effect": effect,
+        "path_mass": abs(effect) if mass is None else mass,
+        "paths": [],
+        "discrete": {"te": 0.0, "nde": 0.0, "nie": 0.0},
+        "edges_removed": [],
+        "warnings": [],
+        "verdict": "inconclusive",
+        "reason": "",
+    }
+
+
+def record(method, benchmark, f1, model=None, stamp=(), metrics=(), **fields):
+    card = _cards()[benchmark]
+    true = len(card["edges"])
+    scores = {"f1": f1, "precision": f1, "recall": f1, "skeleton_f1": f1, "shd": 9}
+    scores |= {"predicted": true, "true": true, "is_dag": True, "has_cycle": False}
+    scores |= {"sid": 9, "aid": 9, "sid_repaired": 9, "aid_repaired": 9, "auprc": None}
+    tokens = {"prompt_tokens": 1000 * bool(model), "completion_tokens": 500 * bool(model)}
+    return {
+        "format": 1,
+        "suite": "leaderboard",
+        "benchmark": benchmark,
+        "variant": "standardised",
+        "n": 100,
+        "method": method,
+        "model": model,
+        "repeat": 0,
+        "status": "ok",
+        "error": None,
+        "floor": False,
+        "edges": [],
+        "undirected": [],
+        "metrics": scores | dict(metrics),
+        "audit": audit(),
+        "fidelity": None,
+        "usage": {"calls": 2 * bool(model), "failed_replies": 0, **tokens},
+        "warnings": [],
+        "confidence": [],
+        "trace": [],
+        "stamp": {
+            "engine": "fast",
+            "method_version": 1,
+            "reference_sha256": card["reference_sha256"],
+            **dict(stamp),
+        },
+        **fields,
+    }
+
+
+def repeats(method, scores, model=None, benchmarks=TWO, first=0, **fields):
+    """One repeat for each of `scores`, with that F1 on every benchmark."""
+    return [
+        record(method, benchmark, f1, model, repeat=repeat, **fields)
+        for repeat, f1 in enumerate(scores, first)
+        for benchmark in benchmarks
+    ]
