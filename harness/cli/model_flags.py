@@ -18,14 +18,14 @@ if TYPE_CHECKING:
 
 
 def _flag(name: str, metavar: str, help: str, show_default: bool = False) -> Any:
-    return Option(
-        name, metavar=metavar, help=help, show_default=show_default, rich_help_panel="The model"
-    )
+    return Option(name, metavar=metavar, help=help, show_default=show_default)
 
 
 @dataclass(frozen=True)
 class ModelFlags:
-    model: Annotated[str | None, _flag("--model", "NAME", "As its server names it.")] = None
+    model: Annotated[str | None, _flag("--model", "NAME", "The model, as its server names it.")] = (
+        None
+    )
     alias: Annotated[
         str | None, _flag("--as", "NAME", "A name for the model with these settings.")
     ] = None
@@ -36,7 +36,8 @@ class ModelFlags:
         str | None, _flag("--api-key-env", "NAME", "The variable that holds this server's key.")
     ] = None
     temperature: Annotated[
-        str | None, _flag("--temperature", "T|none", "In place of 0.7; `none` sends none.")
+        str | None,
+        _flag("--temperature", "T|none", "The model's, in place of 0.7; `none` sends none."),
     ] = None
     max_tokens: Annotated[
         int | None, _flag("--max-tokens", "N", "In place of the limit of 2,048 tokens a reply.")
@@ -64,7 +65,9 @@ class ModelFlags:
     retries: Annotated[
         int, _flag("--retries", "N", "Further tries after a passing fault.", True)
     ] = 8
-    remark: Annotated[str | None, _flag("--note", "TEXT", "Stored with the cassettes.")] = None
+    remark: Annotated[
+        str | None, _flag("--note", "TEXT", "A remark to store with the cassettes.")
+    ] = None
 
     @property
     def name(self) -> str | None:
