@@ -10,17 +10,33 @@ from harness.graph import Edge
 
 def preamble(problem: Problem) -> str:
     """The start of every prompt. It comes first because servers cache a repeated prefix."""
+    return f"{expertise(problem)}\n\n{variable_list(problem, problem.variables)}"
+
+
+def expertise(problem: Problem) -> str:
+    return f"You are an expert in causal reasoning. {problem.domain}".strip()
+
+
+def variable_list(problem: Problem, names: Iterable[str]) -> str:
     lines = [
         f"- {name}: {description}"
         if (description := problem.descriptions.get(name))
         else f"- {name}"
-        for name in problem.variables
+        for name in names
     ]
-    opening = f"You are an expert in causal reasoning. {problem.domain}".strip()
-    return "\n".join([opening, "", "Variables:", *lines])
+    return "\n".join(["Variables:", *lines])
 
 
 def prompt(problem: Problem, *paragraphs: str) -> str:
+    """A prompt that opens with the domain and the variables. It is the same in every edition.
+
+    Args:
+        problem: Gives the domain, and the variables with their descriptions.
+        paragraphs: What follows them. Empty ones are left out.
+
+    Example:
+        question = prompt(problem, "List the direct causal relations.", EDGES_FORMAT)
+    """
     return "\n\n".join([preamble(problem), *filter(None, paragraphs)])
 
 

@@ -11,10 +11,15 @@ from harness.methods.edition1.wording import FirstWording
 from harness.methods.prompting import prompt
 
 TAGS = "between <answer> and </answer>"
+# Without an example, a small model takes "<answer>" for a blank to fill in.
+EDGES_EXAMPLE = "<answer>\nCause -> Effect\nCause -> Effect\n</answer>"
 EDGES_FORMAT = (
-    f'Write your answer {TAGS}, with one relation a line in the form "Cause -> Effect". Use only '
-    "the variable names above, with no explanations. Give each relation once. The graph must have "
-    "no cycles."
+    "Use only the variable names above, with no explanations. Give each relation once. The graph "
+    f"must have no cycles. Write one relation a line, {TAGS}, in this form:\n{EDGES_EXAMPLE}"
+)
+GRAPHS_FORMAT = (
+    "Use only the variable names above, with no explanations. No graph may have a cycle. Number "
+    f"the graphs, and write each one {TAGS}, in this form:\nGraph 1:\n{EDGES_EXAMPLE}"
 )
 NAME_LIST_FORMAT = (
     f"Answer the question below with variable names only, separated by commas, {TAGS}. "
@@ -23,6 +28,7 @@ NAME_LIST_FORMAT = (
 ORDER_FORMAT = (
     f"Write every variable's name once, separated by commas, {TAGS}. Give no explanations."
 )
+REASON_FIRST = "Think it through step by step, in a few short sentences."
 CHOICE_QUESTION = "Which statement is most likely true?"
 _REMINDER = f"Write only the answer, {TAGS}."
 

@@ -6,16 +6,19 @@ from dataclasses import dataclass
 
 from harness.data.problem import Problem
 from harness.graph import Edge
-from harness.llm.provider import MAX_TOKENS
+from harness.llm.provider import MAX_TOKENS, Call, Question
 from harness.methods.got.thoughts import DENSEST, coherence, well_formed
-from harness.methods.prompting import edge_lines, name_list
-from harness.methods.replies import read_edges
-from harness.methods.wording import wording
+from harness.methods.prompting import edge_lines, name_list, prompt
+from harness.methods.replies import read_edges, read_graphs
+from harness.methods.wording import GRAPHS_FORMAT, wording
 
 GENERATE = "List the direct causal relations among these variables."
 AGGREGATE = "Merge these candidates into the one most plausible causal graph."
 UNION_ONLY = "Use only relations that appear in at least one candidate."
 IMPROVE = "Improve this graph: remove wrong relations, fix reversed ones and add missing ones."
+GENERATE_TOGETHER = (
+    "Propose {k} different graphs of the direct causal relations among the variables."
+)
 BLOCK = "Give only the relations whose effect is one of: "
 
 _CHARACTERS_A_TOKEN = 3
@@ -46,8 +49,15 @@ class WholeGraph:
 
     def read(self, text: str) -> list[Edge] | None:
         edges = read_edges(text, self.problem.variables)
-        elsewhere = set(self.problem.variables) - set(self.effects)
-        return edges and [edge for edge in edges if edge[1] not in elsewhere]
+        return edges and self._own(edges)
+
+    def question_for_several(self, k: int) -> Question[list[list[Edge]]]:
+        def read(text: str) -> list[list[Edge]] | None:
+            graphs = read_graphs(text, self.problem.variables, k)
+            return graphs and [self._own(edges) for edges in graphs]
+
+        request = f"{GENERATE_TOGETHER.format(k=k)} {GRAPHS_FORMAT}"
+        return Question(Call(prompt(self.problem, self._block(), request)), read)
 
     def well_formed(self, edges: Sequence[Edge]) -> list[Edge]:
         return well_formed(edges, self.problem.variables)
@@ -56,9 +66,15 @@ class WholeGraph:
         return coherence(edges, self.problem.variables, len(self.effects))
 
     def _prompt(self, shown: str, request: str) -> str:
+        return wording().graph(self.problem, [shown, self._block()], request, len(self.effects))
+
+    def _block(self) -> str:
         split = len(self.effects) < len(self.problem.variables)
-        block = f"{BLOCK}{name_list(self.effects)}." if split else ""
-        return wording().graph(self.problem, [shown, block], request, len(self.effects))
+        return f"{BLOCK}{name_list(self.effects)}." if split else ""
+
+    def _own(self, edges: Sequence[Edge]) -> list[Edge]:
+        elsewhere = set(self.problem.variables) - set(self.effects)
+        return [edge for edge in edges if edge[1] not in elsewhere]
 
 
 def whole_graph_tasks(problem: Problem, split: bool = True) -> list[WholeGraph]:

@@ -19,7 +19,7 @@ from harness.methods.replies import newest
 from harness.methods.replies.name_grammar import Role
 from harness.methods.replies.reading import Reading, Unreadable
 
-__all__ = ["Role", "read_choice", "read_edges", "read_names", "read_order"]
+__all__ = ["Role", "read_choice", "read_edges", "read_graphs", "read_names", "read_order"]
 
 T = TypeVar("T")
 _QUOTED_CHARACTERS, _MOST_DIFFERENCES_SHOWN = 60, 3
@@ -41,6 +41,20 @@ def read_edges(text: str, variables: Sequence[str]) -> list[Edge] | None:
         lambda: newest.edges_in(text, variables),
         lambda: first_edges.read_edges(text, variables),
     )
+
+
+def read_graphs(text: str, variables: Sequence[str], most: int) -> list[list[Edge]] | None:
+    """The edges of each readable graph, in a reply that was asked for several.
+
+    Args:
+        text: The reply, with each graph in its own tags or under a heading such as "Graph 2".
+        variables: The names to look for.
+        most: How many were asked for. A reply with more is unreadable, as some must be drafts.
+
+    >>> read_graphs("Graph 1:\\nRain -> Mud\\nGraph 2:\\nnone", ["Mud", "Rain"], 2)
+    [[('Rain', 'Mud')], []]
+    """
+    return _read(text, lambda: newest.graphs_in(text, variables, most))
 
 
 def read_names(

@@ -17,6 +17,11 @@ _LEAD_IN = re.compile(
     re.IGNORECASE,
 )
 _ANNOUNCES = words("following|follows|below|here (?:is|are)|here['’]s")
+_NAMES_AN_ANSWER = words(
+    r"(?:graph|dag|edge|relation|link|caus|effect|affect|variable|name|root|order|list|result|output"
+    r"|solution|structure|network|direct|depend|child|parent|expla|reason|justif|rationale)\w*",
+    f"here|follow\\w*|they are|confirmed|json|response|{MASK}",
+)
 _END = re.compile(r"(?:^(?i:end(?: of (?:the )?list)?)|[ ,]+END)$")
 _MOST_WORDS_IN_A_BARE_HEADING = 4
 _SET_ASIDE = (Stance.REJECTED, Stance.DRAFT, Stance.PARTIAL, Stance.UNSURE)
@@ -67,9 +72,11 @@ class Outline(Generic[V]):
         if block and self._is_remark(statement, block):
             item = block.items[-1]
             block.items[-1] = replace(item, remarks=(*item.remarks, text))
-        elif not text.endswith(":") and (items := self._items(text)):
+        elif not text.endswith(":") and (items := self._items(text, statement)):
             self._add(statement, items)
-        elif (lead := _LEAD_IN.match(text)) and (items := self._items(lead[2] or lead[4])):
+        elif (lead := _LEAD_IN.match(text)) and (
+            items := self._items(lead[2] or lead[4], statement)
+        ):
             self._head(replace(statement, text=lead[1] or lead[3]))
             self._add(statement, [replace(i, spoken=i.spoken or bool(lead[3])) for i in items])
             if self.blocks[-1].stance in _SET_ASIDE:
@@ -86,12 +93,11 @@ class Outline(Generic[V]):
             elif CAUTION.search(text) or not (block and block.last.listed):
                 self._interrupted = True
 
-    def _items(self, text: str) -> list[Item[V]] | None:
-        """A line with no variable in it is an item only beside others, or if it says "none"."""
+    def _items(self, text: str, statement: Statement) -> list[Item[V]] | None:
+        """A few words with no variable among them are taken for a name only in a list."""
         items = self._grammar.items(text)
         if items and not re.search(MASK, text) and not items[0].says_none:
-            beside = self._open and self._open.last.listed
-            return items if beside or not isinstance(next(iter(items[0].values), ()), str) else None
+            return items if statement.listed or self._grammar.grouped else None
         return items
 
     def _is_remark(self, statement: Statement, block: Block[V]) -> bool:
@@ -109,7 +115,7 @@ class Outline(Generic[V]):
 
     def _is_heading(self, statement: Statement) -> bool:
         text = statement.text
-        if text.endswith(":") or statement.marker == "#" or _ANNOUNCES.search(text):
+        if text.endswith(":") or statement.titled or _ANNOUNCES.search(text):
             return True
         if statement.listed:
             return bool(re.fullmatch(MASK, text))
@@ -127,7 +133,10 @@ class Outline(Generic[V]):
                 self._open.last = replace(self._open.last, number=None)
                 return
             stance = stance if self._grammar.grouped else Stance.UNSURE
-        if stance is not Stance.PLAIN or not self._heading:
+        elif stance is Stance.PLAIN and not _NAMES_AN_ANSWER.search(text):
+            stance = Stance.UNSURE
+        # A plain heading straight under another keeps the stance of the first.
+        if stance is not Stance.PLAIN or not self._heading or self._heading[0] is Stance.UNSURE:
             self._heading = (stance, text)
         self._open = None
 
@@ -172,5 +181,5 @@ def verdict_on(item: Item[V], grammar: Grammar[V]) -> Verdict | None:
             verdicts[0] is Verdict.NO or Verdict.UNSURE not in verdicts
         )
         return Verdict.NO if clear else Verdict.UNSURE
-    ranked = (Verdict.UNSURE, Verdict.YES, Verdict.TERSE, Verdict.EXPLAINS)
+    ranked = (Verdict.UNSURE, Verdict.YES, Verdict.EXPLAINS, Verdict.OPAQUE)
     return next((verdict for verdict in ranked if verdict in verdicts), None)

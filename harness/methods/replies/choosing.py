@@ -68,13 +68,20 @@ def _accepted(block: Block[V], grammar: Grammar[V]) -> list[V]:
     kept = [item for item, v in zip(block.items, verdicts, strict=True) if v is not Verdict.NO]
     values = [value for item in kept for value in item.values]
     rejected = {value for item in block.items if _is_no(item, grammar) for value in item.values}
-    # A short remark on some items only, or beside verdicts, is likely a verdict itself.
-    terse = Verdict.TERSE in given and given - {Verdict.TERSE, Verdict.EXPLAINS}
+    # An opaque remark on some items only, or beside verdicts, may be a verdict itself.
+    singled_out = Verdict.OPAQUE in given and given - {Verdict.OPAQUE, Verdict.EXPLAINS}
     unjudged = Verdict.EXPLAINS in given and {Verdict.YES, Verdict.NO} <= given
-    survey = given <= {Verdict.TERSE, Verdict.EXPLAINS} and grammar.surveys(values)
+    survey = given <= {Verdict.OPAQUE, Verdict.EXPLAINS} and grammar.surveys(values)
     # In "X -> Y, Z (wrong)", the remark may be about one edge or about both.
     spread = any(len(item.values) > 1 and _is_no(item, grammar) for item in block.items)
-    if Verdict.UNSURE in given or terse or unjudged or survey or spread or rejected & set(values):
+    if (
+        Verdict.UNSURE in given
+        or singled_out
+        or unjudged
+        or survey
+        or spread
+        or rejected & set(values)
+    ):
         raise Unreadable("a remark leaves an item in doubt")
     if any(re.search(MASK, text) for text in block.intruders):
         raise Unreadable("an entry of its list cannot be read")

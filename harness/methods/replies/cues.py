@@ -121,9 +121,9 @@ class Verdict(Enum):
     YES = auto()
     NO = auto()
     UNSURE = auto()
-    TERSE = auto()
-    """A word or two that may be a verdict, though not one that is known here."""
     EXPLAINS = auto()
+    OPAQUE = auto()
+    """It may be a reason, or a verdict in words that are not known here."""
 
 
 _OPENING = (
@@ -145,7 +145,13 @@ _YES = re.compile(
     re.IGNORECASE,
 )
 _SECOND_THOUGHT = words(r"but|however|(?:al)?though|yet|restor\w+|reinstat\w+|\?")
-_MOST_WORDS_OF_A_TERSE_REMARK = 2
+_GIVES_A_REASON = words(
+    r"^(?:because|since|as|due to|by)|known|established|obvious\w*|clear\w*|direct\w*|strong\w*",
+    r"more|less|higher|lower|older|risk|tends?|with|over (?:time|the)|matters?",
+    r"(?:caus|influenc|increas|decreas|reduc|rais|ris|determin|driv|contribut|chang|declin|damag"
+    r"|produc|improv|shap|pressur)(?:e[sd]?|ing)",
+    r"(?:affect|effect|lead|impact|slow|lower|grow|shrink|gain|add|strain|result|make)(?:s|ed|ing)?",
+)
 
 
 def verdict_of(remark: str) -> Verdict:
@@ -155,7 +161,7 @@ def verdict_of(remark: str) -> Verdict:
         return Verdict.UNSURE
     if _YES.match(remark):
         return Verdict.YES
-    count = len(re.findall(rf"\w+|{MASK}", remark))
-    if count and not re.search(r"[^\W\d]", remark):
-        return Verdict.UNSURE  # A score, or other variables.
-    return Verdict.TERSE if 0 < count <= _MOST_WORDS_OF_A_TERSE_REMARK else Verdict.EXPLAINS
+    if not re.search(r"[^\W\d]", remark):
+        is_score_or_variable = re.search(rf"\d|{MASK}", remark)
+        return Verdict.UNSURE if is_score_or_variable else Verdict.EXPLAINS
+    return Verdict.EXPLAINS if _GIVES_A_REASON.search(remark) else Verdict.OPAQUE

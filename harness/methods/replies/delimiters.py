@@ -12,7 +12,7 @@ from harness.methods.replies.reading import Reading, Unreadable
 T = TypeVar("T")
 PartReader = Callable[[str, Span], Reading[T]]
 
-_TAG = r"\s*(?:final[_ -]?)?answers?\s*>"
+_TAG = r"\s*(?:final[_ -]?)?(?:answers?|solution)\s*>"
 _TAGGED = re.compile(rf"<{_TAG}(.*?)(?:(</{_TAG})|(?=<{_TAG})|\Z)", re.IGNORECASE | re.DOTALL)
 _BOXED = re.compile(r"\\boxed\s*\{((?:[^{}]|\{[^{}]*\})*)(\})")
 # Thinking, struck text, and the instruction about tags when a reply repeats it.

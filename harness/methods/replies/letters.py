@@ -31,15 +31,17 @@ _DECLARES = re.compile(
 )
 _PRAISED = re.compile(
     r",? (?:is|seems) (?:clearly |therefore )?(?:the |my )?"
-    r"(?:correct|right|best|true|answer|likeliest|most (?:likely|plausible))",
+    r"(?:correct|right|best|true|answer|likeliest|(?:most|more) (?:likely|plausible))",
     re.IGNORECASE,
 )
 _DISMISSED = re.compile(
-    r"(?:^\W*|[:(–—] ?|- |\b(?:this|that|it|which)(?: one| option)? )(?:(?:is|seems|was) )?"
+    r"(?:^\W*(?:which )?|[:(–—] ?|- "
+    r"|\b(?:this|that|it|which)(?: one| option)? )(?:(?:is|seems|was) )?"
     rf"(?:\w+ly |very )?(?:{cues.UNTRUE}|unlikely|rejected|ruled out|no\W*$|less \w+|least \w+"
     r"|(?:not|isn['’]t) (?:the )?(?:correct|right|likely|plausible|possible|true|answer))",
     re.IGNORECASE,
 )
+_RUNS_ON = re.compile(r" (?!because|since|as\b|or\b|[-–—(])")
 _SUPPOSES = words(r"if|unless|suppos\w+|assum\w+|whether|otherwise|were|least|worst|second|other")
 _WAVERS = re.compile(rf"^\W*(?:or|and|but|maybe|perhaps|possibly)\b|^\W*{_LETTER}|\?", re.I)
 _FAVOURS = words(
@@ -47,6 +49,7 @@ _FAVOURS = words(
     r"or|equally|go with|choose|pick|switch\w*|change\w* (?:\w+ )?to",
 )
 _UNFAVOURED = words("less|least")
+_LONGEST_OPENING = 2
 
 
 class _Force(IntEnum):
@@ -93,7 +96,7 @@ class _Reply:
                 yield _Claim(claim.letter, _Force.DISMISSED, at)
             elif claim and stance not in (Stance.DRAFT, Stance.UNSURE):
                 yield claim
-            if sentence.text.endswith(":") or (sentence.marker == "#" and not claim):
+            if sentence.text.endswith(":") or (sentence.titled and not claim):
                 declares = self._claim(at, f"{sentence.text} {next(iter(self._options))}", stance)
                 is_lead_in = declares and declares.force is _Force.DECLARED and not claim
                 stance = Stance.FINAL if is_lead_in else stance_of(sentence.text)
@@ -115,7 +118,13 @@ class _Reply:
             if strongest is _Force.QUOTED or not (final or any(map(cues.REVISION.search, between))):
                 raise Unreadable("it gives more than one option")
             return last
-        return rivals[0] if strongest is _Force.QUOTED else last
+        if strongest is _Force.DECLARED:
+            return last
+        # In the middle of a discussion, an option may be only the one under examination.
+        prominent = rivals[0].at < _LONGEST_OPENING or last.at == len(self.sentences) - 1
+        if not prominent and len(dismissed) < len(self._options) - 1:
+            raise Unreadable("it discusses an option without choosing it")
+        return rivals[0]
 
     def check_the_rest(self, chosen: _Claim, claims: list[_Claim]) -> None:
         """Refuse if a later sentence has second thoughts, or speaks for another option."""
@@ -145,6 +154,9 @@ class _Reply:
             before = text[: match.start("rest")]
             clause = re.split(r"[,;] ", text[: match.start() + 1])[-1] + before[match.start() + 1 :]
             supposed = _SUPPOSES.search(before) or cues.DRAFT.search(clause)
+            rest = match["rest"]
+            if _RUNS_ON.match(rest) and not _PRAISED.match(rest) and not _DISMISSED.match(rest):
+                continue
             if not supposed and not cues.DENIAL.search(clause) and not cues.HEDGE.search(clause):
                 return self._judged(match, _Force.DECLARED, at)
         # After "but" or a semicolon, a sentence may start afresh.
@@ -159,7 +171,7 @@ class _Reply:
             rest = f": {following[0].text}"
         if _DISMISSED.search(rest) and not self._mentioned(rest):
             return self._judged(match, _Force.DISMISSED, at)
-        if re.match(r" (?!because|since|as\b|[-–—(])", rest) or (match["only"] and _limits(rest)):
+        if _RUNS_ON.match(rest) or (match["only"] and _limits(rest)):
             return None  # The option is only what the sentence is about.
         announced = stance in (Stance.FINAL, Stance.CONCLUDING)
         bare = (

@@ -2,17 +2,23 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 
 from harness.graph import Edge
 from harness.llm.readings import Span
 from harness.methods.replies.choosing import read_list
-from harness.methods.replies.delimiters import read_reply
+from harness.methods.replies.delimiters import delimited, read_reply, said, without_tags
 from harness.methods.replies.edge_grammar import FORWARD, EdgeGrammar
 from harness.methods.replies.letters import read_letter
 from harness.methods.replies.masking import masks_for
 from harness.methods.replies.name_grammar import NameGrammar, OrderGrammar, Role
 from harness.methods.replies.reading import Reading, Unreadable
+
+_NUMBERED_GRAPH = re.compile(
+    r"^[^\w\n]*(?:(?:candidate|causal|graph|dag) )+#?\d+\b(?![^\n:]*(?:->|→))[^\n:]*:?[*_]*",
+    re.IGNORECASE | re.MULTILINE,
+)
 
 
 def edges_in(text: str, variables: Sequence[str]) -> Reading[list[Edge]]:
@@ -24,6 +30,28 @@ def _edges(variables: Sequence[str], text: str, part: Span) -> Reading[list[Edge
     if reading.answer and not any(set(edge) <= set(variables) for edge in reading.answer):
         raise Unreadable("none of its edges joins two of the variables")
     return reading
+
+
+def graphs_in(text: str, variables: Sequence[str], most: int) -> Reading[list[list[Edge]]]:
+    """Each graph stands in tags of its own, or under a numbered heading."""
+    text = said(text)
+    parts, plain = delimited(text) or [(0, len(text))], without_tags(text)
+    if len(parts) == 1 and (heads := list(_NUMBERED_GRAPH.finditer(plain, *parts[0]))):
+        ends = [*(head.start() for head in heads[1:]), parts[0][1]]
+        parts = [(head.end(), end) for head, end in zip(heads, ends, strict=True)]
+    if len(parts) > most:
+        raise Unreadable("it gives more graphs than were asked for")
+    readings = []
+    for start, end in parts:
+        head = _NUMBERED_GRAPH.search(plain, start, end)
+        opens = head and not plain[start : head.start()].strip()
+        with suppress(Unreadable):
+            readings.append(
+                _edges(variables, plain, (head.end() if head and opens else start, end))
+            )
+    if not readings:
+        raise Unreadable("none of its graphs can be read")
+    return Reading([each.answer for each in readings], (readings[0].span[0], readings[-1].span[1]))
 
 
 def names_in(

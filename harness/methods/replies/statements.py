@@ -33,6 +33,8 @@ class Statement:
     span: Span
     marker: str
     """The bullet of its line, "1" for any number, "#" for a title, or nothing."""
+    titled: bool
+    """Whether its line is a title, or wholly in bold."""
     number: int | None
     indent: int
     opens_line: bool
@@ -51,8 +53,8 @@ def statements(text: str, part: Span, masks: Masks) -> Iterator[Statement]:
     for line, span in plain_lines(text, part, is_name):
         bullet = _BULLET.match(line)
         number = int(bullet["number"][:9]) if bullet and bullet["number"] else None
-        marker = "#" * bool(_TITLE.fullmatch(line))
-        marker = (bullet["mark"] or "1") if bullet else marker
+        marker = (bullet["mark"] or "1") if bullet else "#" * line.lstrip().startswith("#")
+        titled = not bullet and bool(_TITLE.fullmatch(line))
         skipped = bullet.end() if bullet else 0
         indent, first = len(line) - len(line.lstrip(" \t")), True
         for sentence, (start, end) in _sentences(masks.hide(line[skipped:])):
@@ -60,7 +62,9 @@ def statements(text: str, part: Span, masks: Masks) -> Iterator[Statement]:
                 as_written = text[slice(*span)] == line
                 place = (span[0] + skipped + start, span[0] + skipped + end) if as_written else span
                 indented = indent if bullet or part[0] < span[0] else 0
-                yield Statement(plain, place, marker, number, indented, first, gap and first)
+                yield Statement(
+                    plain, place, marker, titled, number, indented, first, gap and first
+                )
                 first = False
         gap = first and not bullet
 
@@ -75,7 +79,9 @@ def _sentences(line: str) -> Iterator[tuple[str, Span]]:
 
 def _plain(sentence: str) -> str:
     text = _DECORATION.sub("", _LATEX.sub(r"\1", sentence))
-    text = re.sub(rf"<({MASK}|none|[A-Z])>", r"\1", text.replace("&gt;", ">"), flags=re.I)
+    text = re.sub(r"<(none|[A-Z])>", r"\1", text.replace("&gt;", ">"), flags=re.I)
+    # Small models take the tags for brackets, and put each item between "<" and ">".
+    text = re.sub(rf"<(?=[\w ]*{MASK})((?:[^<>]|->)+)(?<![-=])>", r"\1", text)
     for marks, meaning in _MARKS:
         text, count = re.subn(marks, "", text)
         text = text.rstrip(" .:-–—") + f" ({meaning})" if count else text

@@ -1,0 +1,94 @@
+"""The triplet method of Vashishtha et al. (arXiv 2310.15117): small graphs vote on each pair."""
+
+import math
+import random
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import combinations, groupby
+
+from harness.data.problem import Problem
+from harness.errors import InputError
+from harness.graph import Edge, Graph, TraceStep, acyclic_subset
+from harness.llm.editions import at_least_edition
+from harness.llm.provider import Call, Provider, Question
+from harness.methods.builtin.llm_pairwise_cot import reasoned_question
+from harness.methods.prompting import expertise, seeded_order, variable_list
+from harness.methods.registry import method
+from harness.methods.replies import read_edges
+from harness.methods.wording import EDGES_EXAMPLE, REASON_FIRST, TAGS, wording
+
+REQUEST = "Find the causal graph of these three variables. It must have no cycle."
+FORMAT = (
+    f"{REASON_FIRST} Then write the graph's relations, or the word none, {TAGS}. End in this "
+    f"form:\n{EDGES_EXAMPLE}"
+)
+MOST_VARIABLES = 50
+
+Votes = Counter[Edge | None]
+"""For one pair: how many graphs gave each direction, and how many (None) gave no edge."""
+
+
+@method("llm-triplet", uses_model=True, uses_data=False)
+def llm_triplet(problem: Problem, provider: Provider) -> Graph:
+    """Ask for the graph of every three variables, and let those vote. Always a DAG."""
+    names = problem.variables
+    if len(names) > MOST_VARIABLES:
+        raise InputError(
+            f"llm-triplet would make {math.comb(len(names), 3):,} calls for {len(names)} "
+            f"variables; give it at most {MOST_VARIABLES}, or use llm-bfs-chat."
+        )
+    triples = list(combinations(sorted(names), 3))
+    votes = {pair: Votes() for pair in combinations(sorted(names), 2)}
+    with at_least_edition(2):
+        graphs = provider.read([_question(problem, triple) for triple in triples])
+        for triple, edges in zip(triples, graphs, strict=True):
+            for pair in combinations(triple, 2) if edges is not None else ():
+                votes[pair].update({pair, pair[::-1]}.intersection(edges or ()) or [None])
+        tied = [pair for pair, count in votes.items() if len(_leaders(count)) != 1]
+        asked = [reasoned_question(problem, seeded_order(problem, p), whole=True) for p in tied]
+        settled = [edge for answer in provider.read(asked) for edge in answer or ()]
+    leaders = (_leaders(count) for count in votes.values())
+    elected = [found[0] for found in leaders if len(found) == 1 and found[0]]
+    by_edge = {edge: votes[min(edge), max(edge)] for edge in elected + settled}
+    kept = _surest_dag(by_edge)
+    dropped = [edge for edge in by_edge if edge not in kept]
+    trace: list[TraceStep] = [
+        {"step": "Vote", "note": f"{len(triples)} graphs were asked for", "added": elected},
+        {"step": "Break ties", "note": f"{len(tied)} pairs were tied", "added": settled},
+        {
+            "step": "Remove cycles",
+            "dropped": [{"edge": e, "reason": "too unsure"} for e in dropped],
+        },
+    ]
+    shares = {e: round(by_edge[e][e] / by_edge[e].total(), 3) for e in kept if by_edge[e].total()}
+    return Graph(names, kept, confidence=shares, trace=trace)
+
+
+def _question(problem: Problem, triple: Sequence[str]) -> Question[list[Edge]]:
+    # Models favour the order in which the variables are listed.
+    shown = random.Random(f"{problem.seed} {triple}").sample(triple, 3)
+    text = "\n\n".join([REQUEST, variable_list(problem, shown), FORMAT])
+    read = partial(read_edges, variables=triple)
+    return Question(Call(text, system=expertise(problem)), read, wording().again(text))
+
+
+def _leaders(votes: Votes) -> list[Edge | None]:
+    return [choice for choice, count in votes.items() if count == max(votes.values())]
+
+
+def _surest_dag(votes: Mapping[Edge, Votes]) -> list[Edge]:
+    """The edges below the highest threshold on their votes' entropy that leaves no cycle."""
+
+    def entropy(edge: Edge) -> float:
+        shares = [count / votes[edge].total() for count in votes[edge].values()]
+        return round(-sum(share * math.log2(share) for share in shares), 9) if shares else math.inf
+
+    kept: list[Edge] = []
+    for _, level in groupby(sorted(votes, key=entropy), entropy):
+        wider = [*kept, *level]
+        if len(acyclic := acyclic_subset(wider)) < len(wider):
+            # No threshold parts a cycle among the surest edges, so the closing edges go.
+            return kept or acyclic
+        kept = wider
+    return kept
