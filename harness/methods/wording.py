@@ -33,6 +33,10 @@ CHOICE_QUESTION = "Which statement is most likely true?"
 _REMINDER = f"Write only the answer, {TAGS}."
 
 
+def choice_format(letters: str) -> str:
+    return f"Answer the question below with one letter, {letters}, {TAGS}. Write nothing else."
+
+
 class SecondWording:
     def names(
         self, problem: Problem, context: Sequence[str], question: str, lines: Sequence[str] = ()
@@ -50,8 +54,7 @@ class SecondWording:
 
     def choice(self, problem: Problem, lines: Sequence[str], letters: str) -> tuple[str, str]:
         """The prompts of both attempts at a multiple-choice question."""
-        form = f"Answer the question below with one letter, {letters}, {TAGS}. Write nothing else."
-        text = prompt(problem, form, "\n".join([CHOICE_QUESTION, *lines]))
+        text = prompt(problem, choice_format(letters), "\n".join([CHOICE_QUESTION, *lines]))
         return text, self.again(text)
 
 

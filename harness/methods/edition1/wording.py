@@ -12,6 +12,15 @@ NAMES_FORMAT = "Answer with the names only, separated by commas, or with the wor
 _MOST_EDGES_A_VARIABLE = 2.5
 
 
+def edges_format(variables: int, effects: int) -> str:
+    most = min(int(_MOST_EDGES_A_VARIABLE * effects), variables * (variables - 1) // 2)
+    return (
+        'Write a numbered list with one relation a line, in the form "Cause -> Effect". '
+        "Use only the variable names above, with no explanations. The graph must have no "
+        f"cycles. Give at most {most} relations, each once, then write END."
+    )
+
+
 class FirstWording:
     def names(
         self, problem: Problem, context: Sequence[str], question: str, lines: Sequence[str] = ()
@@ -20,13 +29,7 @@ class FirstWording:
         return prompt(problem, *context, request)
 
     def graph(self, problem: Problem, context: Sequence[str], request: str, effects: int) -> str:
-        count = len(problem.variables)
-        most = min(int(_MOST_EDGES_A_VARIABLE * effects), count * (count - 1) // 2)
-        form = (
-            'Write a numbered list with one relation a line, in the form "Cause -> Effect". '
-            "Use only the variable names above, with no explanations. The graph must have no "
-            f"cycles. Give at most {most} relations, each once, then write END."
-        )
+        form = edges_format(len(problem.variables), effects)
         return prompt(problem, *context, f"{request} {form}")
 
     def again(self, asked: str) -> str:

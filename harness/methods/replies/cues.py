@@ -128,7 +128,7 @@ class Verdict(Enum):
 
 _OPENING = (
     r"^\W*(?:(?:this|that|it|which|one|edge|is|are|was|were|should|must|be|I|we|so|but|now|clearly"
-    r"|also|status|verdict|decision)\W+)*"
+    r"|has|have|also|status|verdict|decision)\W+)*"
 )
 _NO = re.compile(
     rf"{_OPENING}(?:(?:{_THROWN_OUT}|{UNTRUE}|drop|no|nope|nah|none|unaffected|unrelated)"

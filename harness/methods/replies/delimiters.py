@@ -22,6 +22,7 @@ _NOT_SAID = re.compile(
     rf"|<{_TAG}\W{{0,3}}(?:and|\.\.\.|…)\W{{0,3}}</{_TAG}|<{_TAG}(?:</{_TAG})?`? tags?\b",
     re.IGNORECASE | re.DOTALL,
 )
+_WORD = re.compile(r"[^\W\d]")
 _ANY_TAG = re.compile(rf"</?{_TAG}", re.IGNORECASE)
 _LABEL = re.compile(r"(?:^|[.\n])\W*((?:\w+ ){0,3}\w+)\W*:\W*\Z")
 _TAKES_BACK = re.compile(rf"(?:^|[.!?\n])\W*(?:(?:but|no|oh)\W+)?{REVISION.pattern}", re.I)
@@ -37,8 +38,8 @@ def delimited(text: str) -> list[Span]:
     """Where each tagged or boxed part stands. A tag that never closes runs to the next one."""
     found = list(_TAGGED.finditer(text)) or list(_BOXED.finditer(text))
     if found and not found[-1][2] and not found[-1][1].strip():
-        # The reply was cut off as its answer began, unless this tag is meant to close another.
-        if len(found) == 1 or found[-2][2]:
+        # The reply was cut off as its answer began, unless this tag follows straight on another.
+        if len(found) == 1 or _WORD.search(text, found[-2].end(), found[-1].start()):
             raise Unreadable("it ends where its answer should begin")
         found.pop()
     return [match.span(1) for match in found]
@@ -93,7 +94,7 @@ def _joined(text: str, parts: list[Span]) -> list[Span]:
     """Tags with no word between them are one answer: some models tag each line."""
     joined = parts[:1]
     for start, end in parts[1:]:
-        if re.search(r"[^\W\d]", text[joined[-1][1] : start]):
+        if _WORD.search(text, joined[-1][1], start):
             joined.append((start, end))
         else:
             joined[-1] = (joined[-1][0], end)

@@ -38,7 +38,7 @@ _NONE = re.compile(
     r"(?: ?\b(?:of|the|these|them|above|other|others|listed|given|remaining|mentioned|"
     r"any|anything|else|direct|directly"
     r"|causal|variables?|edges?|relations?|relationships?|links?|effects?|causes?|caused|affects?"
-    rf"|affected|roots?|is|are|by|on|among|between|exist|found|here|in|this|list)\b| {MASK})*",
+    rf"|affected|roots?|is|are|by|on|among|between|exist|found|here|in|this|list|confirmed)\b| {MASK})*",
     re.IGNORECASE,
 )
 _EXCEPTION = words("except|but|besides|apart|other than|aside|save|unless|maybe|perhaps")
@@ -109,7 +109,7 @@ class Grammar(ABC, Generic[V]):
             remark = re.sub(NOTE, lambda note: f" ({notes_in(note[0])[0]})", rest)
             bare = re.sub(NOTE, "", body).strip()
             if self._says_none(bare):
-                if re.match(_COPULA, rest):
+                if re.match(rf"{_COPULA}|by\b", rest):
                     return None  # As in "No edges were removed".
                 comment = " ".join([remark, *notes])
                 names = set(self.masks.found(comment)) - {self.subject}

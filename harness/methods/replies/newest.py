@@ -33,22 +33,20 @@ def _edges(variables: Sequence[str], text: str, part: Span) -> Reading[list[Edge
 
 
 def graphs_in(text: str, variables: Sequence[str], most: int) -> Reading[list[list[Edge]]]:
-    """Each graph stands in tags of its own, or under a numbered heading."""
+    """Each graph stands under a numbered heading, or in tags of its own."""
     text = said(text)
-    parts, plain = delimited(text) or [(0, len(text))], without_tags(text)
-    if len(parts) == 1 and (heads := list(_NUMBERED_GRAPH.finditer(plain, *parts[0]))):
-        ends = [*(head.start() for head in heads[1:]), parts[0][1]]
-        parts = [(head.end(), end) for head, end in zip(heads, ends, strict=True)]
+    heads = list(_NUMBERED_GRAPH.finditer(without_tags(text)))
+    ends = [*(head.start() for head in heads[1:]), len(text)]
+    parts = [(head.end(), end) for head, end in zip(heads, ends, strict=False)]
+    parts = parts or delimited(text) or [(0, len(text))]
     if len(parts) > most:
         raise Unreadable("it gives more graphs than were asked for")
     readings = []
     for start, end in parts:
-        head = _NUMBERED_GRAPH.search(plain, start, end)
-        opens = head and not plain[start : head.start()].strip()
+        # A tag that opens just before the next heading belongs to the next graph.
+        part = re.sub(r"(?i)<answer>\s*\Z", "", text[start:end])
         with suppress(Unreadable):
-            readings.append(
-                _edges(variables, plain, (head.end() if head and opens else start, end))
-            )
+            readings.append(edges_in("\n".rjust(start)[:start] + part, variables))
     if not readings:
         raise Unreadable("none of its graphs can be read")
     return Reading([each.answer for each in readings], (readings[0].span[0], readings[-1].span[1]))

@@ -4,22 +4,32 @@ from __future__ import annotations
 
 import random
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 from harness.graph import Edge, Graph
 from harness.graph.dags import without_feedback
+from harness.llm.call import text_of
 from harness.llm.provider import Call, Provider, Reply
-from harness.methods import traversal
-from harness.methods.builtin import llm_pairwise
 from harness.methods.got import got_cd_bfs, whole_graph
 from harness.methods.prompting import name_list
-from harness.methods.wording import CHOICE_QUESTION
+from harness.methods.wording import REASON_FIRST
 from harness.records.cells import SIMULATED_MODEL
 from harness.runs.replies.expert_belief import expert_belief
 from harness.runs.replies.expert_orders import reply_about_order
+from harness.runs.replies.simulated_forms import SimulatedAnswer, in_requested_form, token_chances
+from harness.runs.replies.simulated_questions import (
+    Asked,
+    AskedChoice,
+    AskedEdges,
+    AskedNames,
+    in_first_wording,
+    understand,
+)
 
 CHARACTERS_A_TOKEN = 4
+# About 200 tokens, so that an estimate of a reasoning method's cost counts its reasoning.
+_REASONING = "This sentence stands for a model's reasoning. " * 17
 
 
 class SimulatedExpert(Provider):
@@ -38,66 +48,79 @@ class SimulatedExpert(Provider):
         self.belief, self._noise = self._believed.graph, self._believed.noise
 
     def complete(self, call: Call) -> Reply:
-        chance = random.Random(f"{self._seed} {call.sample} {call.attempt} {call.prompt}")
+        turns = [text_of(message) for message in call.messages if message["role"] == "user"]
+        asked = understand(turns, self.belief.nodes)
+        prompt = in_first_wording(call.prompt, asked, len(self.belief.nodes))
+        chance = random.Random(f"{self._seed} {call.sample} {call.attempt} {prompt}")
         reply = reply_about_order(call, self._believed, chance)
-        reply = reply or Reply(self._answer(call.prompt, chance))
+        reply = reply or self._reply(call, asked, "".join(turns[-1:]), chance)
         text = reply.text[: call.max_tokens * CHARACTERS_A_TOKEN]
-        read, written = (-(-len(each) // CHARACTERS_A_TOKEN) for each in (call.prompt, text))
+        sent = (call.system or "") + call.prompt
+        read, written = (-(-len(each) // CHARACTERS_A_TOKEN) for each in (sent, text))
         cut_off = text != reply.text
         return replace(
             reply, text=text, cut_off=cut_off, prompt_tokens=read, completion_tokens=written
         )
 
-    def _answer(self, prompt: str, chance: random.Random) -> str:
-        if CHOICE_QUESTION in prompt:
-            return self._choice(prompt, chance)
+    def _reply(self, call: Call, asked: Asked, question: str, chance: random.Random) -> Reply:
+        answers = [self._answer(asked, question, chance)]
+        if isinstance(asked, AskedEdges):
+            answers += [self._answer(asked, question, chance) for _ in range(1, asked.graphs)]
+        reply = in_requested_form(call, answers[0])
+        if not reply:
+            tag = re.search("<(answer)>", question, re.IGNORECASE)
+            texts = [f"<{tag[1]}>{each.text}</{tag[1]}>" if tag else each.text for each in answers]
+            reasoning = [_REASONING] * (REASON_FIRST in question)
+            reply = Reply("\n".join(reasoning + texts))
+        if call.options.get("logprobs"):
+            said = reply.text[: call.max_tokens * CHARACTERS_A_TOKEN]
+            rivals = int(str(call.options.get("top_logprobs", 0)))
+            reply = replace(reply, logprobs=token_chances(said, answers[0], rivals))
+        return reply
+
+    def _answer(self, asked: Asked, question: str, chance: random.Random) -> SimulatedAnswer:
+        if isinstance(asked, AskedChoice):
+            chosen = self._choice(asked.options, chance)
+            rivals = [each for each in asked.options if each != chosen]
+            return SimulatedAnswer(chosen, asked.options[chosen], rivals=rivals)
         edges = self._recalled(chance)
-        names = self._names(prompt, edges)
-        if names is not None:
-            if got_cd_bfs.UNION_ONLY in prompt:
-                offered = ", ".join(re.findall(r"^Candidate \d+: (.*)", prompt, re.MULTILINE))
-                names = [name for name in names if name in offered.split(", ")]
-            return name_list(names)
-        if whole_graph.BLOCK in prompt:
-            block = prompt.partition(whole_graph.BLOCK)[2].partition(".\n")[0].split(", ")
-            edges = [edge for edge in edges if edge[1] in block]
-        lines = [f"{cause} -> {effect}" for cause, effect in edges]
-        if whole_graph.UNION_ONLY in prompt:
-            candidates = set(prompt.splitlines())
-            lines = [line for line in lines if line in candidates]
-        numbered = [f"{number}. {line}" for number, line in enumerate(lines, 1)]
-        return "\n".join([*numbered, "END"]) if lines else "none"
+        if isinstance(asked, AskedNames):
+            return self._names(asked, question, edges)
+        causes, effects = set(asked.causes), set(asked.effects)
+        edges = [edge for edge in edges if edge[0] in causes and edge[1] in effects]
+        if whole_graph.UNION_ONLY in question:
+            offered = set(question.splitlines())
+            edges = [edge for edge in edges if " -> ".join(edge) in offered]
+        lines = [f"{number}. {' -> '.join(edge)}" for number, edge in enumerate(edges, 1)]
+        ending = [""] if "<answer>" in question.lower() else ["END"]
+        text = "\n".join(lines + ending) if lines else "none"
+        return SimulatedAnswer(text, edges, self._believed.order)
 
-    def _names(self, prompt: str, edges: Sequence[Edge]) -> list[str] | None:
-        """The answer to a question that asks for variables, if the prompt holds one."""
-        nodes = self.belief.nodes
-        if traversal.ROOTS_QUESTION in prompt:
+    def _names(self, asked: AskedNames, question: str, edges: list[Edge]) -> SimulatedAnswer:
+        if asked.role == "roots":
             caused = {effect for _, effect in edges}
-            return [node for node in nodes if node not in caused]
-        request = prompt.rpartition("\n\n")[2]
-        for node in nodes:
-            if traversal.EFFECTS_QUESTION.format(node=node) in request:
-                return [effect for cause, effect in edges if cause == node]
-            if traversal.CAUSES_QUESTION.format(node=node) in request:
-                return [cause for cause, effect in edges if effect == node]
-        return None
+            names, edges = [node for node in self.belief.nodes if node not in caused], []
+        else:
+            end = int(asked.role == "causes")
+            edges = [edge for edge in edges if edge[end] == asked.node]
+            names = [edge[1 - end] for edge in edges]
+        if got_cd_bfs.UNION_ONLY in question:
+            offered = ", ".join(re.findall(r"^Candidate \d+: (.*)", question, re.MULTILINE))
+            names = [name for name in names if f", {name}, " in f", {offered}, "]
+        return SimulatedAnswer(name_list(names), edges, names)
 
-    def _choice(self, prompt: str, chance: random.Random) -> str:
-        letters = "ABC" if llm_pairwise.NEITHER in prompt else "AB"
+    def _choice(self, options: Mapping[str, tuple[Edge, ...]], chance: random.Random) -> str:
         if chance.random() < self._noise:
-            return chance.choice(letters)
-        options = [
-            (letter, *prompt.partition(f"\n{letter}. ")[2].partition("\n")[0].split(" causes ", 1))
-            for letter in "AB"
-        ]
-        for letter, cause, effect in options:
-            if (cause, effect) in self.belief.edges:
-                return letter
-        if "C" in letters:
-            return "C"
+            return chance.choice(list(options))
+        single = {answer: edges[0] for answer, edges in options.items() if len(edges) == 1}
+        believed = [answer for answer, edge in single.items() if edge in self.belief.edges]
+        if found := believed or [answer for answer, edges in options.items() if not edges]:
+            return found[0]
         dag, _ = without_feedback(self.belief)
-        upstream = [letter for letter, cause, effect in options if effect in dag.descendants(cause)]
-        return chance.choice(upstream or list(letters))
+        upstream = [
+            key for key, (cause, effect) in single.items() if effect in dag.descendants(cause)
+        ]
+        return chance.choice(upstream or list(options))
 
     def _recalled(self, chance: random.Random) -> list[Edge]:
         nodes, believed = self.belief.nodes, self.belief.edges

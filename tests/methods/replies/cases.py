@@ -18,6 +18,7 @@ EDGES_READ = [
     f"Sleep -> Diet is tempting.\n<ANSWER>\n```\n{PLAIN}\n```\n</ANSWER>\nSleep -> Age is absurd.",
     f"<answer>\nCause -> Effect\n{PLAIN}\n</answer>",
     f"{LIST}\nEND",
+    "".join(f"<answer>\n{line}\n</answer>\n" for line in PLAIN.splitlines()) + "<answer>",
     f"<Solution>\n{BULLETS}\n</Solution>",
     f"<graph>\n{PLAIN}\n</graph>",
     "\n".join(f"<{line}>" for line in PLAIN.splitlines()),
