@@ -71,14 +71,14 @@ def test_a_method_that_came_with_the_second_edition_never_uses_the_first(spec):
 @pytest.mark.parametrize(
     ("spec", "reply", "digest"),
     [
-        ("llm-pairwise", "A", "@1"),
-        ("llm-bfs", "P", "@2"),
-        ("got-cd", "P -> Q", "@3"),
-        ("got-cd[together=true]", "P -> Q", "@4"),
-        ("got-cd-bfs", "P", "@5"),
-        ("llm-bfs-chat", "P", "@6"),
-        ("llm-pairwise-cot", "A", "@7"),
-        ("llm-triplet", "P -> Q\nQ -> P", "@8"),
+        ("llm-pairwise", "A", "6120918534d2"),
+        ("llm-bfs", "P", "eec16a99fb0a"),
+        ("got-cd", "P -> Q", "1f1c5419a716"),
+        ("got-cd[together=true]", "P -> Q", "1c80a5e82378"),
+        ("got-cd-bfs", "P", "054e2d376624"),
+        ("llm-bfs-chat", "P", "afcbfbec1e7e"),
+        ("llm-pairwise-cot", "A", "4dd4d83bf604"),
+        ("llm-triplet", "P -> Q\nQ -> P", "f0f5f2b81c3f"),
     ],
 )
 def test_the_second_editions_prompts_never_change(spec, reply, digest):

@@ -103,6 +103,8 @@ class Wordy(SimulatedExpert):
 @pytest.fixture(scope="module")
 def problem():
     noise = np.random.default_rng(0).normal(size=(500, len(NAMES)))
+    # Exactly uncorrelated, so that no method that uses the data meets a false dependence.
+    noise = np.linalg.qr(noise - noise.mean(axis=0))[0] * len(noise) ** 0.5
     data = pd.DataFrame(noise, columns=NAMES)
     for cause, effect in TRUTH.edges:
         data[effect] += data[cause]

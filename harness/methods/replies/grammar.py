@@ -38,7 +38,8 @@ _NONE = re.compile(
     r"(?: ?\b(?:of|the|these|them|above|other|others|listed|given|remaining|mentioned|"
     r"any|anything|else|direct|directly"
     r"|causal|variables?|edges?|relations?|relationships?|links?|effects?|causes?|caused|affects?"
-    rf"|affected|roots?|is|are|by|on|among|between|exist|found|here|in|this|list|confirmed)\b| {MASK})*",
+    rf"|affected|roots?|is|are|by|on|among|between|exist|found|here|in|this|list"
+    rf"|confirmed)\b| {MASK})*",
     re.IGNORECASE,
 )
 _EXCEPTION = words("except|but|besides|apart|other than|aside|save|unless|maybe|perhaps")
