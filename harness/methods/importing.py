@@ -4,6 +4,7 @@ import hashlib
 import importlib
 import sys
 from contextlib import redirect_stdout, suppress
+from importlib.util import cache_from_source
 from pathlib import Path
 from types import ModuleType
 
@@ -44,6 +45,9 @@ def _forget_helpers(helpers: set[str], folder: str) -> None:
         for name, module in list(sys.modules.items()):
             if getattr(module, "__dict__", {}).get("__file__") in stale:
                 del sys.modules[name]
+    for helper in (each for each in helpers if each.endswith(".py")):
+        with suppress(OSError):  # Bytecode is dated to the second, so it can outlive a quick edit.
+            Path(cache_from_source(helper)).unlink()
     with suppress(IndexError, ValueError):
         sys.path.remove(_last_folder.pop())
     _last_helpers.clear()

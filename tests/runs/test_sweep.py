@@ -111,6 +111,7 @@ def test_a_method_sees_no_key_and_no_reference(monkeypatch):
             "seed",
             "discrete",
             "engine",
+            "knowledge",
         )
     ]
 

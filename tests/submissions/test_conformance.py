@@ -72,3 +72,19 @@ def test_a_method_loads_from_an_entry_point(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     [record] = runs.run(runs.Selection(benchmarks="asia", methods="plugged")).records
     assert (record["status"], "source_sha256" in record["stamp"]) == ("ok", True)
+
+
+UNREAD_LOOP = """\
+for root in provider.ask("Give the roots as XML.", lambda reply: None) or []:
+    provider.ask(f"Effects of {root}?", %s)
+return Graph([])"""
+
+
+def test_a_name_error_behind_an_unread_reply_fails(asia_only):
+    path = write_method("mine.py", UNREAD_LOOP % "read_effects", declaration="uses_model=True")
+    graph, *others = runs.check(path)
+    assert graph.faults == [
+        "Line 7 of mine.py would raise a NameError: read_effects is not defined."
+    ]
+    assert "could read none of the simulated replies" in graph.warnings[0]
+    assert (graph.passed, all(each.passed for each in others)) == (False, True)

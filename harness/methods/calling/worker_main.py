@@ -30,8 +30,6 @@ def serve() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    # Bytecode would litter a submission, and can outlive a quick edit of a helper.
-    sys.dont_write_bytecode = True
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     while True:
         function, arguments = _receive()
