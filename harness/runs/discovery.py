@@ -76,8 +76,9 @@ def discover(
     table = clean_table(
         loaded, keep=needed, categorical=as_names(categorical), ignore=as_names(ignore)
     )
+    notes = list(table.warnings)
     problem = table.problem(
-        descriptions=as_descriptions(variables, names),
+        descriptions=as_descriptions(variables, names, encoding=encoding, notes=notes),
         domain=domain,
         protected=protected and match_name(protected, names),
         outcome=outcome and match_name(outcome, names),
@@ -86,7 +87,7 @@ def discover(
     )
     problem = replace(problem, knowledge=knowledge.among(problem.variables))
     graph = call_method(found, problem, provider, time_limit=time_limit)
-    return graph.with_warnings(*table.warnings)
+    return graph.with_warnings(*notes)
 
 
 @contextmanager

@@ -20,8 +20,8 @@ from harness.methods.calling.worker import TIME_LIMIT
 from harness.methods.loading import MethodSpec
 from harness.metrics.structure import f1
 from harness.records.paper_names import PAPER_BENCHMARKS
+from harness.runs.replies.expert import SimulatedExpert
 from harness.runs.replies.rehearsal import unread_replies
-from harness.runs.replies.stand_in import StandIn
 from harness.storage.locations import shipped
 from harness.submissions.probe import Observed, Surroundings, observe
 from harness.submissions.undefined_names import undefined_names
@@ -164,7 +164,7 @@ class _Probes:
             )
 
     def _solve(self, name: str, problem: Problem, truth: Graph) -> Graph:
-        method, expert = self._method, StandIn(truth)
+        method, expert = self._method, SimulatedExpert(truth)
         model = ModelEdition.of(expert) if self._uses_model else None
         try:
             seen = self._pool.call(

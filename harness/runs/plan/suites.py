@@ -14,6 +14,7 @@ FLOORS = ("empty", "random", "complete", "direct-edge", "var-sort")
 _FIRST_METHODS = (*CLASSICAL_METHODS, *FLOORS, "got-cd", "got-cd-guided", "got-cd-fair")
 _LATER_DATA_METHODS = ("boss", "flop", "lingam")
 _LATER_MODEL_METHODS = ("llm-pairwise", "llm-bfs", "got-cd-bfs", "pc-llm")
+_LATER_MODEL_METHODS += ("llm-bfs-chat", "llm-pairwise-cot", "llm-triplet")
 _LATER_METHODS = (*_LATER_DATA_METHODS, *_LATER_MODEL_METHODS, CEILING_NAME)
 
 

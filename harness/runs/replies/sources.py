@@ -15,8 +15,8 @@ from harness.llm.recording.manifest import recorded_models
 from harness.methods.parameters import expand_grid
 from harness.records.cells import SHIPPED_MODEL, SIMULATED_MODEL, Cell, is_simulated
 from harness.runs.plan.jobs import Job
+from harness.runs.replies.expert import SimulatedExpert
 from harness.runs.replies.expert_belief import expert_settings
-from harness.runs.replies.stand_in import StandIn
 from harness.storage.locations import shipped
 from harness.storage.safe_names import safe_name
 
@@ -135,9 +135,9 @@ class ReplySource:
         return replace(self, live=left)
 
 
-def expert_for(job: Job, model: str = SIMULATED_MODEL) -> StandIn:
+def expert_for(job: Job, model: str = SIMULATED_MODEL) -> SimulatedExpert:
     codes = job.benchmark.codes if job.cell.variant == "anonymous" else None
-    return StandIn(job.benchmark.graph, model, job.cell.repeat, codes)
+    return SimulatedExpert(job.benchmark.graph, model, job.cell.repeat, codes)
 
 
 @contextmanager
