@@ -20,7 +20,10 @@ _ANNOUNCES = words("following|follows|below|here (?:is|are)|here['’]s")
 _NAMES_AN_ANSWER = words(
     r"(?:graph|dag|edge|relation|link|caus|effect|affect|variable|name|root|order|list|result|output"
     r"|solution|structure|network|direct|depend|child|parent|expla|reason|justif|rationale)\w*",
-    f"here|follow\\w*|they are|confirmed|json|response|{MASK}",
+    f"here|follow\\w*|they are|confirmed|json|response|kept|keep|retained|accepted|included|{MASK}",
+)
+_DENIES_A_LINK = re.compile(
+    rf"^{MASK} (?:(?:does not|doesn['’]t|cannot) (?:directly )?\w+|-?/->|↛) {MASK}$"
 )
 _END = re.compile(r"(?:^(?i:end(?: of (?:the )?list)?)|[ ,]+END)$")
 _MOST_WORDS_IN_A_BARE_HEADING = 4
@@ -86,6 +89,8 @@ class Outline(Generic[V]):
         else:
             self.prose.append(statement)
             if block and statement.listed and statement.marker == block.last.marker:
+                if _DENIES_A_LINK.search(text):
+                    return
                 block.intruders.append(text)
             elif statement.listed and not block:
                 self._add(statement, [])

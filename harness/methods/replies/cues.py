@@ -69,12 +69,12 @@ _FINAL = words(
     "answer|conclusion",
     r"(?:improved|merged|correct(?:ed)?|revised|updated|refined|resulting|complete|combined|best)"
     rf" (?:\w+ )?(?:{_WHOLE})",
-    r"^(?:improved|merged|revised|result)(?=:?$)",
+    r"^(?:improved|merged|revised|corrected|result)(?=:?$)",
 )
 _CONCLUDING = words(r"^(?:so|thus|hence)|therefore|in summary|to sum\w*|overall")
 _PARTIAL = words(
     r"add(?:ed|ing|s|itions?|itional\w*)?|new|missing|also|another|more|further|extra|plus",
-    r"changes?|changed|edits?|fix(?:e[sd])?|kept|keep|retained|unchanged|^others?|some of",
+    r"changes?|changed|edits?|fix(?:e[sd])?|unchanged|^others?|some of",
 )
 _ASIDE = re.compile(
     r"\([^()]*\)|^(?:after|having|with|since|because|as|given|based|once|by|\w+ing)\b.*,"
@@ -131,7 +131,8 @@ _OPENING = (
     r"|has|have|also|status|verdict|decision)\W+)*"
 )
 _NO = re.compile(
-    rf"{_OPENING}(?:(?:{_THROWN_OUT}|{UNTRUE}|drop|no|nope|nah|none|unaffected|unrelated)"
+    rf"{_OPENING}(?:\w+, (?={_THROWN_OUT}))?"
+    rf"(?:(?:{_THROWN_OUT}|{UNTRUE}|drop|no|nope|nah|none|unaffected|unrelated)"
     r"(?=\s*(?:$|[^\w\s]|(?:as|because|since|it|this|that|for|from|due|direction)\b))"
     r"|(?:only|merely) (?:an? )?(?:indirect|correlat|associat|through|via)"
     r"|(?:affected|caused|influenced) only (?:indirect|through|via)"

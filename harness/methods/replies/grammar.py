@@ -42,6 +42,7 @@ _NONE = re.compile(
     rf"|confirmed)\b| {MASK})*",
     re.IGNORECASE,
 )
+_BUT_NOT = re.compile(rf"(?:,? but|,| \() ?not {MASK}(?:,?(?: or| and| but)?(?: not)? {MASK})*\)?$")
 _EXCEPTION = words("except|but|besides|apart|other than|aside|save|unless|maybe|perhaps")
 _MOST_WORDS_IN_A_NAME = 5
 
@@ -96,6 +97,10 @@ class Grammar(ABC, Generic[V]):
                 return [replace(item, remarks=("rejected",)) for item in found]
         if re.fullmatch(r"\[\s*\]|\{\s*\}|∅|n/a|\(none\)|\[none\]", sentence, re.IGNORECASE):
             return [Item((), says_none=True)]
+        if denied := _BUT_NOT.search(sentence):
+            found = self.items(sentence[: denied.start()])
+            stated = {value for item in found or () for value in item.values}
+            return found if stated.isdisjoint(self.mentions(denied[0])) else None
         notes: list[str] = []
 
         def lift(match: re.Match[str]) -> str:

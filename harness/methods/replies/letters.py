@@ -24,8 +24,9 @@ _DECLARES = re.compile(
     r"(?:\b(?:answer|choice|option|statement|relationship|conclusion|verdict|one|likely|likeliest)"
     r"(?: \w+){0,4}?(?: is:?| would be| must be|:| ?[-–—=])"
     r"|\b(?:I|we)(?:['’](?:d|ll)| would| will)? (?:choose|pick|select|go with|say|answer)"
+    r"|\bsettled? on"
     r"|\b(?:so|thus|therefore|hence|leaves|leaving),?(?: it(?: is|['’]s| must be))?"
-    r"|^it(?: is|['’]s))"
+    r"|(?:^|(?<=, ))it(?: is|['’]s))"
     rf" (?:(?:clearly|therefore|most likely|that) )?{_OPTION}(?P<rest>$|[,;:)]? .*|[,;:)].*)",
     re.IGNORECASE,
 )
@@ -37,15 +38,16 @@ _PRAISED = re.compile(
 _DISMISSED = re.compile(
     r"(?:^\W*(?:which )?|[:(–—] ?|- "
     r"|\b(?:this|that|it|which)(?: one| option)? )(?:(?:is|seems|was) )?"
-    rf"(?:\w+ly |very )?(?:{cues.UNTRUE}|unlikely|rejected|ruled out|no\W*$|less \w+|least \w+"
+    rf"(?:\w+ly |very )?(?:{cues.UNTRUE}|unlikely|far-fetched|rejected"
+    r"|ruled out|no\W*$|less \w+|least \w+"
     r"|(?:not|isn['’]t) (?:the )?(?:correct|right|likely|plausible|possible|true|answer))",
     re.IGNORECASE,
 )
 _RUNS_ON = re.compile(r" (?!because|since|as\b|or\b|[-–—(])")
 _SUPPOSES = words(r"if|unless|suppos\w+|assum\w+|whether|otherwise|were|least|worst|second|other")
-_WAVERS = re.compile(rf"^\W*(?:or|and|but|maybe|perhaps|possibly)\b|^\W*{_LETTER}|\?", re.I)
+_WAVERS = re.compile(rf"^\W*(?:or|and|but|maybe|perhaps|possibly)\b|^\W*{_LETTER}(?! is)|\?", re.I)
 _FAVOURS = words(
-    r"likely|likelier|plausible|possible|correct|right|true|better|best|prefer\w*|instead|also|too",
+    r"likely|likelier|plausible|possible|correct|right|true|better|best|prefer\w*|instead|also",
     r"or|equally|go with|choose|pick|switch\w*|change\w* (?:\w+ )?to",
 )
 _UNFAVOURED = words("less|least")
@@ -137,7 +139,9 @@ class _Reply:
             text = self.sentences[at].text
             others = self._mentioned(text) - {chosen.letter}
             against = any(cue.search(text) for cue in (cues.DENIAL, cues.DRAFT, _UNFAVOURED))
-            favoured = others and not against and _FAVOURS.search(text) and at not in surveyed
+            turned = chosen.force is _Force.QUOTED and cues.REVERSAL.search(text)
+            favoured = (others or turned) and not against and _FAVOURS.search(text)
+            favoured = favoured and at not in surveyed
             revises = at > chosen.at and cues.REVISION.search(text)
             points_back = (
                 at == chosen.at + 1
@@ -160,7 +164,7 @@ class _Reply:
             if not supposed and not cues.DENIAL.search(clause) and not cues.HEDGE.search(clause):
                 return self._judged(match, _Force.DECLARED, at)
         # After "but" or a semicolon, a sentence may start afresh.
-        last_clause = re.split(r"; |, (?:but|so|and) |^(?:Actually|Wait|No), ", text)[-1]
+        last_clause = re.split(rf"; |, (?:(?:but|so|and) |(?={_NOUN} ))|^\w+, ", text)[-1]
         if (match := _OPENS.fullmatch(last_clause)) and _PRAISED.match(match["rest"]):
             return self._judged(match, _Force.DECLARED, at)
         if not (match := _OPENS.fullmatch(text)):

@@ -75,7 +75,9 @@ class SimulatedExpert(Provider):
         if call.options.get("logprobs"):
             said = reply.text[: call.max_tokens * CHARACTERS_A_TOKEN]
             rivals = int(str(call.options.get("top_logprobs", 0)))
-            reply = replace(reply, logprobs=token_chances(said, answers[0], rivals))
+            reply = replace(
+                reply, logprobs=token_chances(said, answers[0], rivals)[: call.max_tokens]
+            )
         return reply
 
     def _answer(self, asked: Asked, question: str, chance: random.Random) -> SimulatedAnswer:

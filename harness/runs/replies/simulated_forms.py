@@ -78,7 +78,7 @@ class _Filler:
             fields = schema.get("properties", {}).items()
             return {name: self._fill(each, name, edge, depth + 1) for name, each in fields}
         if kind == "array":
-            return self._array(self._resolved(schema.get("items") or {}), key, depth + 1)
+            return self._array(self._resolved(schema.get("items") or {}), key, edge, depth + 1)
         if kind == "boolean":
             return edge is not None
         if kind in ("number", "integer"):
@@ -87,16 +87,20 @@ class _Filler:
             return round(low + share * (high - low), 2 if kind == "number" else None)
         return self._string(key, edge, schema.get("enum"))
 
-    def _array(self, items: Mapping[str, Any], key: str, depth: int) -> list[Any]:
+    def _array(
+        self, items: Mapping[str, Any], key: str, edge: Edge | None, depth: int
+    ) -> list[Any]:
         edges, kind = self._answer.edges, _kind(items)
         if _COMMENT_KEYS.search(key) or re.search("remov|reject|exclu", key):
             return []
         if kind == "object":
-            return [self._fill(items, key, edge, depth) for edge in edges]
+            return [self._fill(items, key, each, depth) for each in edges]
         if kind == "array":
-            return [list(edge) for edge in edges]
-        if re.search("edge|relation", key):
-            return [" -> ".join(edge) for edge in edges]
+            return [list(each) for each in edges]
+        if re.search("edges|relations|links", key):
+            return [" -> ".join(each) for each in edges]
+        if edge and re.search("pair|edge|ends|link", key):
+            return list(edge)
         return list(self._answer.names) if kind == "string" else []
 
     def _string(self, key: str, edge: Edge | None, allowed: Sequence[Any] | None) -> Any:
