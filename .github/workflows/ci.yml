@@ -17,10 +17,14 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+          # A pull request is checked out as a merge, whose first parent is the branch that it joins.
+          fetch-depth: 2
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
-      - name: Replay, test, lint, verify every row, and compare the engines
+      - name: Replay, test, lint, verify, and compare the engines
         run: bash .ci/run
         env:
           PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu
+          # A pull request verifies only the rows that it can have changed. Main verifies them all.
+          VERIFY_SINCE: ${{ github.event_name == 'pull_request' && 'HEAD^1' || '' }}

@@ -51,9 +51,9 @@ def file_sha256(path: Path) -> str:
 
 def _walk(folder: Path, skipped: set[str]) -> Iterator[Path]:
     for path in sorted(folder.iterdir(), key=lambda path: os.fsencode(path.name)):
-        if path.name.startswith(".") or path.name in skipped or path.name == "__pycache__":
+        if path.name.startswith(".") or path.name in {*skipped, "__pycache__"}:
             continue
-        if path.is_file():
+        if path.is_file() and path.suffix != ".lock":  # The repository ignores those.
             yield path
         elif path.is_dir() and not (path / "pyvenv.cfg").exists():
             yield from _walk(path, set())

@@ -24,7 +24,7 @@ from harness.runs.plan.selection import Selection
 from harness.runs.replies.sources import CASSETTES
 from harness.storage.atomic import write_atomic
 from harness.storage.locations import shipped
-from harness.submissions.conformance import probe_method
+from harness.submissions.conformance import check, probe_method
 from harness.submissions.requirements import read_requirements, require_installed
 from harness.submissions.scaffold import SUBMISSIONS
 from harness.submissions.undefined_names import undefined_names
@@ -125,13 +125,15 @@ def _check_a_copy(method: Method, files: dict[str, Path], time_limit: float | No
             write_atomic(Path(elsewhere, method.name, name), path.read_bytes())
         copy = _moved_to(Path(elsewhere, method.name), method)
         checks = probe_method(copy, time_limit, Path(elsewhere))
-        faults = [*undefined_names(copy), *(fault for each in checks for fault in each.faults)]
-    if faults:
+    faults = [*undefined_names(method), *(fault for each in checks for fault in each.faults)]
+    if faults and all(each.passed for each in check(method, time_limit)):
         raise CheckFailed(
-            f"A copy of {method.name} does not pass `harness check`. {faults[0].rstrip('.')}. If "
-            "the original passes, put all that it reads in one folder with method.py, open those "
-            "files through Path(__file__).parent, and submit the folder."
+            f"{method.name} works where it is, and a copy of it does not. {faults[0].rstrip('.')}. "
+            "Put all that it reads in one folder with method.py, open those files through "
+            "Path(__file__).parent, and submit the folder."
         )
+    if faults:
+        raise CheckFailed(f"{method.name} does not pass `harness check`. {faults[0]}")
     return [warning for each in checks for warning in each.warnings]
 
 

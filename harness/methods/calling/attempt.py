@@ -26,7 +26,6 @@ class Answer:
     error: str | None = None
     bad_input: bool = False
     """Whether the error is the method's refusal of its problem or parameters."""
-    timed_out: bool = False
     failed_replies: int = 0
     usable_replies: int = 0
     readings: Readings = field(default_factory=Readings)

@@ -15,7 +15,6 @@ from harness.errors import CellFailed, HarnessError, InputError
 from harness.methods.calling.attempt import Answer, attempt, failure
 from harness.methods.calling.pool import TRUSTED, Pool
 from harness.methods.calling.relay import Abandoned, Meter, ModelEdition, Relay
-from harness.methods.calling.worker import TimedOut
 from harness.methods.calling.worker_main import ask_parent
 from harness.methods.loading import load_method
 from harness.methods.registry import Method
@@ -80,7 +79,7 @@ def solve_apart(
             method.owner, run_method, method, problem, model, time_limit=time_limit, relay=meter
         )
     except CellFailed as error:
-        answer = failure(problem, str(error), timed_out=isinstance(error, TimedOut))
+        answer = failure(problem, str(error))
     if meter.error:
         raise meter.error
     return answer

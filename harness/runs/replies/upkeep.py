@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -17,6 +18,7 @@ from harness.llm.recording.cassette import cassettes_in, read_cassette, write_ca
 from harness.llm.recording.cassette_paths import model_folder
 from harness.llm.recording.shelf import Shelf
 from harness.llm.responses import Flaw
+from harness.methods import Method
 from harness.methods.calling.describing import describe_method
 from harness.methods.calling.pool import Pool
 from harness.records.schema import Record
@@ -69,7 +71,7 @@ def conversation(
 
 def _job(
     benchmark: str,
-    method: str,
+    method: str | Method,
     model: str,
     variant: str,
     n: int | None,
@@ -118,6 +120,14 @@ def prune(
         raise InputError(f"{root} holds no cassettes of {model}; check --cassettes and --model.")
     places = {load_benchmark(path).name: path for path in benchmarks}
     files = {describe_method(path, time_limit).declaration.name: path for path in methods}
+
+    @cache
+    def find(spec: str) -> Method | None:
+        name, bracket, parameters = spec.partition("[")
+        with suppress(InputError):
+            return describe_method(files.get(name, name) + bracket + parameters, time_limit)
+        return None
+
     unused = Unused()
     with Pool(1) as pool:
         for folder in sorted(model_folder(root, model).glob("*/")):
@@ -127,7 +137,7 @@ def prune(
             try:
                 store, name = ModelStore(model, root), unquote(folder.name)
                 used = {
-                    path: _keys_used(path, places.get(name, name), files, store, pool, time_limit)
+                    path: _keys_used(path, places.get(name, name), find, store, pool, time_limit)
                     for path in cassettes_in(folder)
                 }
                 _sift(used, unused, refusals, delete)
@@ -139,18 +149,17 @@ def prune(
 def _keys_used(
     path: Path,
     benchmark: str,
-    files: dict[str, str],
+    find: Callable[[str], Method | None],
     store: ModelStore,
     pool: Pool,
     time_limit: float | None,
 ) -> set[str] | None:
     job = None
-    if parts := _CELL_NAME.fullmatch(unquote(path.stem)):
-        name, bracket, parameters = parts[1].partition("[")
-        spec = files.get(name, name) + bracket + parameters
+    parts = _CELL_NAME.fullmatch(unquote(path.stem))
+    if parts and (method := find(parts[1])):
         with suppress(InputError):
             job = _job(
-                benchmark, spec, store.model, parts[2], int(parts[3]), int(parts[4]), time_limit
+                benchmark, method, store.model, parts[2], int(parts[3]), int(parts[4]), time_limit
             )
     if job is None:
         return None
