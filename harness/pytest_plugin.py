@@ -5,6 +5,7 @@ pytest loads this file in every project where the harness is installed, so it im
 
 from __future__ import annotations
 
+import os
 import shlex
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -73,7 +74,7 @@ def recorded_model(request: pytest.FixtureRequest) -> Iterator[Provider]:
     # Test files of one name may share a chosen folder, so there the whole path names each.
     file, _, name = test.nodeid.partition("::")
     shelf = file.removesuffix(".py").replace("/", ".") if chosen else request.path.stem
-    command = shlex.join(["pytest", "--harness-record", config.cwd_relative_nodeid(test.nodeid)])
+    command = shlex.join(["pytest", "--harness-record", f"{os.path.relpath(request.path)}::{name}"])
     try:
         live = LiveSettings(**settings)
         if config.getoption("harness_record"):

@@ -139,10 +139,10 @@ class CassetteProvider(Provider):
         # The cell's own cassette comes first, so it replays whatever others have bought since.
         stored = _first_in(self.shelf.cassette(self.file), asked)
         stored = stored or _first_in(self.shelf.everything(), asked)
-        if stored:
-            wanted = self._in_place_of(stored, call)
-        else:
+        if stored is None:
             wanted = store.terms.first_to_buy(call, self._repeat)
+        elif (wanted := self._in_place_of(stored, call)) is stored.identity:
+            return stored
         if found := self.shelf.find(self.file, wanted.key):
             return found
         if store.recorder:
