@@ -56,8 +56,8 @@ def discover(
         with model_for_table(
             found, model, data, cassettes=cassettes, seed=search.seed, offline=offline
         ) as provider:
-            settings = asdict(search) | asdict(knowledge) | table.keywords()
-            graph = runs.discover(data, found, provider=provider, **settings)
+            settings = asdict(search) | asdict(knowledge)
+            graph = runs.discover(data, found, provider=provider, **settings, **table.keywords())
     if out:
         write_graph(graph, out)
     note_all([f"Warning: {warning}" for warning in graph.warnings])

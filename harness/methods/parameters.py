@@ -44,7 +44,7 @@ def read_parameters(text: str, function: Callable[..., Any], name: str) -> dict[
         for parameter in list(inspect.signature(function).parameters.values())[2:]
         if parameter.default is not parameter.empty
     }
-    given = {}
+    given: dict[str, Any] = {}
     for setting in filter(str.strip, text.split(",")):
         key, equals, value = (part.strip() for part in setting.partition("="))
         if given and not equals and key not in defaults:

@@ -12,8 +12,10 @@ from harness.records.paper_names import PAPER_BENCHMARKS
 from harness.storage.safe_names import safe_name
 
 # No record depends on these. The tables, which `report` writes, are checked in any case.
-_HARMLESS = ("docs", "tests", "scripts", "examples", ".github", "harness/report", "results/tables")
-_HARMLESS += ("references/reported.toml", "LICENSE", "CITATION.cff", ".pre-commit-config.yaml")
+_HARMLESS = (
+    *("docs", "tests", "scripts", "examples", ".github", "harness/report", "results/tables"),
+    *("references/reported.toml", "LICENSE", "CITATION.cff", ".pre-commit-config.yaml"),
+)
 
 
 @dataclass

@@ -61,7 +61,7 @@ class Finished:
             job.method.helpers_sha256,
             job.benchmark.reference_sha256,
             self._engine,
-            provider and provider.fingerprint(),
+            provider.fingerprint() if provider else None,
         ]
 
 

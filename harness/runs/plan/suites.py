@@ -13,8 +13,10 @@ from harness.records.paper_names import CLASSICAL_METHODS, PAPER_BENCHMARKS, PAP
 FLOORS = ("empty", "random", "complete", "direct-edge", "var-sort")
 _FIRST_METHODS = (*CLASSICAL_METHODS, *FLOORS, "got-cd", "got-cd-guided", "got-cd-fair")
 _LATER_DATA_METHODS = ("boss", "flop", "lingam")
-_LATER_MODEL_METHODS = ("llm-pairwise", "llm-bfs", "got-cd-bfs", "pc-llm")
-_LATER_MODEL_METHODS += ("llm-bfs-chat", "llm-pairwise-cot", "llm-triplet")
+_LATER_MODEL_METHODS = (
+    *("llm-pairwise", "llm-bfs", "got-cd-bfs", "pc-llm"),
+    *("llm-bfs-chat", "llm-pairwise-cot", "llm-triplet"),
+)
 _LATER_METHODS = (*_LATER_DATA_METHODS, *_LATER_MODEL_METHODS, CEILING_NAME)
 
 
@@ -110,6 +112,7 @@ SUITES = {
             sizes=(1000,),
             simulated_methods=("got-cd", "got-cd-bfs", "got-cd-guided", "got-cd-fair"),
             time_limit=7200,
+            later_methods=("boss[restarts=5]",),
         ),
     )
 }
