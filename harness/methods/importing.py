@@ -25,7 +25,7 @@ def import_file(path: Path, files: list[Path]) -> ModuleType:
     module = ModuleType(f"_harness_method_{hashlib.sha256(source).hexdigest()[:16]}")
     module.__file__, module.__package__ = str(place), module.__name__
     module.__path__ = [str(place.parent)]
-    _forget_helpers({str(each) for each in files if each != place}, str(place.parent))
+    _switch_helpers({str(each) for each in files if each != place}, str(place.parent))
     sys.modules[module.__name__] = module
     try:
         with redirect_stdout(sys.stderr):
@@ -39,23 +39,30 @@ def import_file(path: Path, files: list[Path]) -> ModuleType:
     return module
 
 
-def _forget_helpers(helpers: set[str], folder: str) -> None:
+def _switch_helpers(helpers: set[str], folder: str) -> None:
     """Two methods may each have a `utils.py`, and one method's may have been edited."""
-    if stale := _last_helpers | helpers:
-        for name, module in list(sys.modules.items()):
-            if getattr(module, "__dict__", {}).get("__file__") in stale:
-                del sys.modules[name]
-    for helper in (each for each in helpers if each.endswith(".py")):
-        with suppress(OSError):  # Bytecode is dated to the second, so it can outlive a quick edit.
-            Path(cache_from_source(helper)).unlink()
+    if not (helpers or _last_folder):
+        return
+    loaded = {name: _file_of(module) for name, module in sys.modules.copy().items()}
+    for name in (name for name, file in loaded.items() if file in _last_helpers):
+        del sys.modules[name]
     with suppress(IndexError, ValueError):
         sys.path.remove(_last_folder.pop())
+    callers_own = set(loaded.values()) - _last_helpers
     _last_helpers.clear()
+    _last_helpers.update(each for each in helpers - callers_own if each.endswith(".py"))
+    for helper in _last_helpers:
+        with suppress(OSError):  # Bytecode is dated to the second, so it can outlive a quick edit.
+            Path(cache_from_source(helper)).unlink()
     if helpers:
-        _last_helpers.update(helpers)
         _last_folder.append(folder)
         sys.path.insert(0, folder)
         importlib.invalidate_caches()
+
+
+def _file_of(module: object) -> str | None:
+    # Read from its dictionary, so as not to wake a module that loads lazily.
+    return getattr(module, "__dict__", {}).get("__file__")
 
 
 def _fix(error: BaseException, path: Path) -> str:

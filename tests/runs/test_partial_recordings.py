@@ -93,3 +93,17 @@ def test_a_limit_holds_for_several_models_together(server, cli):
     assert cli(*command, "--model", "first,second", "--max-calls", 7).status == 1
     assert [request["model"] for request in server.requests] == ["first"] * 5 + ["second"] * 2
     assert [each["model"] for each in runs.load_results("harness-results").records] == ["first"]
+
+
+def test_verify_says_which_records_it_could_not_check_without_their_data(monkeypatch, tmp_path):
+    monkeypatch.setenv("HARNESS_DATA_DIR", str(tmp_path))
+    stored = (RECORDS / "no-model/empty.json").read_text()
+    path = Path("results/records/real/sachs/no-model/empty.json")
+    path.parent.mkdir(parents=True)
+    path.write_text(stored.replace('"benchmark":"asia"', '"benchmark":"sachs"'))
+    notes = []
+    assert runs.verify(suites=["real"], notify=notes.append) == []
+    assert notes == [
+        "Not checked: the 2 records of sachs, whose data are not here; `harness fetch sachs` gets "
+        "them."
+    ]
