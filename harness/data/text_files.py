@@ -52,7 +52,7 @@ def encoding_of(
         word := re.search(rb"\w{0,12}[\x80-\xff][\w\x80-\xff]{0,12}", sample)
     ):
         notes.append(
-            f"{called(path)} is not in UTF-8, so Windows-1252 was assumed, which gives "
+            f"{Path(called(path)).name} is not in UTF-8, so Windows-1252 was assumed, which gives "
             f"{word[0].decode(encoding)!r}. If that is garbled, name the right one with "
             "--encoding, such as cp1251."
         )
@@ -90,7 +90,7 @@ def undecodable(path: str | Path, encoding: str) -> InputError:
 
 
 def small_file(path: str | Path) -> bytes:
-    with opened(path, most=2 * MOST_SMALL_FILE_BYTES) as stream:
+    with opened(path, most=MOST_SMALL_FILE_BYTES) as stream:
         content = stream.read(MOST_SMALL_FILE_BYTES + 1)
     if len(content) > MOST_SMALL_FILE_BYTES:
         raise InputError(

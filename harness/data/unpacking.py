@@ -18,7 +18,7 @@ from typing import IO, Any, BinaryIO
 from harness.errors import InputError, unknown_name
 
 BLOCK = 2**20
-MOST_UNPACKED_BYTES = 1_000 * 10**6
+MOST_UNPACKED_BYTES = 1_000 * BLOCK
 ZIP = b"PK\x03\x04"
 _WORKBOOK_PARTS = {"[Content_Types].xml", "content.xml"}
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
@@ -67,8 +67,8 @@ def opened(
             while block := source.read(BLOCK):
                 if copy.write(block) and copy.tell() > most:
                     raise InputError(
-                        f"The content of {name} is over {most // 10**6:,} MB, the limit for a "
-                        "compressed or piped file; give a smaller one, or a plain file."
+                        f"The content of {name} is over {most // BLOCK:,} MB, the limit for a "
+                        "compressed or piped file; check it, or save it as a plain file."
                     )
             copy.seek(0)
             return copy

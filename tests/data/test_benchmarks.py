@@ -115,3 +115,13 @@ def test_a_reference_edge_may_be_written_backwards():
     Path("own").mkdir()
     Path("own/edges.csv").write_text("from,to,type,weight\na,b,-->,1\nc,b,<--,2\n")
     assert load_benchmark("own").weights == {("a", "b"): 1, ("b", "c"): 2}
+
+
+@pytest.mark.parametrize(("setting", "first"), [("", 36_050), ('decimal = "point"', 36.05)])
+def test_a_doubtful_number_is_read_as_released_unless_the_folder_says(setting, first):
+    Path("own").mkdir()
+    Path("own/data.csv").write_text("age;pay\n30;36.050\n41;52.125\n25;28.300\n")
+    Path("own/edges.csv").write_text("cause,effect\nage,pay\n")
+    Path("own/benchmark.toml").write_text(setting)
+    own = load_benchmark("own")
+    assert (own.sample()["pay"][0], bool(own.caveats)) == (first, not setting)

@@ -27,6 +27,7 @@ CHAINS = {
     "kinds in words": "from,to,direction\na,b,forward\nc,b,Reversed\n",
     "weights": 'from,to,weight\na,b,"0,5"\nb,c,-1\na,c,0.0\nc,a,-0\nTotal,,3\n',
     "presence": "from,to,edge\na,b,TRUE\nb,c,1\na,c,FALSE\n",
+    "numbered edges": "edge,from,to\n0,a,b\n1,b,c\n2,a,b\n",
     "tetrad's table": "Node 1\tInteraction\tNode 2\na\t-->\tb\nc\t<--\tb\n",
     "bnlearn's arcs": '"","from","to"\n"1","a","b"\n"2","b","c"\n',
     "no header": "a,b\nb,c\n",

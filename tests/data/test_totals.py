@@ -82,3 +82,11 @@ def test_no_row_of_a_random_table_is_taken_for_totals(draw):
     for rows in range(10, 70):
         frame = pd.DataFrame(getattr(rng, draw)(size=(rows, 2 + rows % 3)))
         assert load_table(frame).warnings == ()
+
+
+def test_rows_with_no_text_are_not_taken_for_subtotals():
+    rng = np.random.default_rng(2)
+    for share in np.linspace(0.02, 0.98, 150):
+        frame = pd.DataFrame({"yes": rng.integers(0, 2, 60), "count": rng.integers(0, 3, 60)})
+        frame["remark"] = np.where(rng.random(60) < share, "seen", None)
+        assert load_table(frame).warnings == ()

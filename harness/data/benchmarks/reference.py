@@ -10,7 +10,7 @@ from pathlib import Path
 
 from harness.data.benchmarks.settings import Settings, fault
 from harness.data.graph_files.bif_structure import families
-from harness.data.graph_files.edge_lists import EDGE_COLUMNS, arrow_in
+from harness.data.graph_files.edge_lists import EDGE_COLUMNS, arrows_in
 from harness.data.names import folded, match_name
 from harness.data.tables.lists import VARIABLE_COLUMNS, read_list
 from harness.data.text_files import read_text, small_file
@@ -38,11 +38,12 @@ def read_reference(folder: Path, columns: Collection[str] | None) -> Reference:
     known = descriptions or columns
     spellings: dict[str, str] = {}
     dag, lines, weights = GrowingDag(), dict[Edge, int](), {}
-    for line, row in read_list(small_file(file), file, _EDGE_COLUMNS):
+    listed = read_list(small_file(file), file, _EDGE_COLUMNS)
+    for (line, row), arrow in zip(listed, arrows_in([row for _, row in listed], []), strict=True):
         try:
             if not row["cause"] or not row["effect"]:
                 raise InputError("An edge needs a cause and an effect; complete or remove it.")
-            if (arrow := arrow_in(row, [])) is None:
+            if arrow is None:
                 continue
             if arrow not in ("->", "<-"):
                 raise InputError("A reference graph is a DAG; give this edge one direction.")

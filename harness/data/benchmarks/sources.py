@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from harness.data.benchmarks.settings import Settings, fault
 from harness.data.names import folded, match_name
 from harness.data.tables.cleaning import Table, clean_table
 from harness.data.tables.column_faults import SpoiltNumbers
+from harness.data.tables.column_types import DoubtfulNumber
 from harness.data.tables.lists import read_list
 from harness.data.tables.reading import LoadedTable, Reading, read_file
 from harness.data.text_files import small_file
@@ -76,7 +78,14 @@ def locked_sample(file: Path, names: tuple[str, ...], levels: Levels) -> pd.Data
 
 
 def observations(file: Path, settings: Settings) -> LoadedTable:
-    return read_file(file, Reading(**settings.reading))
+    how = Reading(**settings.reading)
+    try:
+        return read_file(file, how)
+    except DoubtfulNumber as doubt:
+        # A folder that release 0.1 read must still give the same samples.
+        loaded = read_file(file, replace(how, decimal=doubt.likelier))
+        note = f"The decimal mark was taken to be {doubt.likelier!r}; if it is not, set `decimal`."
+        return LoadedTable(loaded.frame, (*loaded.warnings, note))
 
 
 def categorical_variables(names: tuple[str, ...], settings: Settings) -> list[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from harness.data.graph_files.statements import Statements, arrow_of, some
@@ -58,12 +58,12 @@ def edge_list(rows: Rows, path: str | Path, names: Sequence[str] | None) -> Stat
     return found
 
 
-def add_edges(found: Statements, rows: Iterable[Mapping[str, str]]) -> None:
+def add_edges(found: Statements, rows: Sequence[Mapping[str, str]]) -> None:
     """Add rows whose keys are those of `EDGE_COLUMNS`."""
     unknown: list[str] = []
     absent = []
-    for row in rows:
-        arrow = None if _is_zero(row.get("weight", "")) else arrow_in(row, unknown)
+    for row, drawn in zip(rows, arrows_in(rows, unknown), strict=True):
+        arrow = None if _is_zero(row.get("weight", "")) else drawn
         found.add(row["cause"], arrow, row["effect"])
         absent += [f"{row['cause']} -> {row['effect']}"] * (arrow is None)
     if absent:
@@ -77,8 +77,14 @@ def add_edges(found: Statements, rows: Iterable[Mapping[str, str]]) -> None:
         )
 
 
-def arrow_in(row: Mapping[str, str], unknown: list[str]) -> str | None:
-    """The arrow that a row's columns describe, or None for no edge. Odd words go to `unknown`."""
+def arrows_in(rows: Sequence[Mapping[str, str]], unknown: list[str]) -> list[str | None]:
+    """The arrow that each row describes, or None for no edge. Odd words go to `unknown`."""
+    if any(row.get("present") == "2" for row in rows):  # A column `edge` that numbers the rows.
+        rows = [{**row, "present": ""} for row in rows]
+    return [_arrow_in(row, unknown) for row in rows]
+
+
+def _arrow_in(row: Mapping[str, str], unknown: list[str]) -> str | None:
     for key, if_no in (("present", None), ("kind", None), ("direction", "--"), ("directed", "--")):
         cell = row.get(key, "").lower()
         word = "".join(filter(str.isalnum, cell))

@@ -27,6 +27,14 @@ _OTHER_MARK = {".": ",", ",": "."}
 _CODE = re.compile(r"(?!YES$|NO$)[A-Z]{2,4}")
 
 
+class DoubtfulNumber(InputError):
+    """Nothing shows whether 1.234 has a decimal mark. `likelier` is the mark to bet on."""
+
+    def __init__(self, message: str, likelier: str = ".") -> None:
+        super().__init__(message)
+        self.likelier = likelier
+
+
 def typed_column(
     column: pd.Series,
     name: str,
@@ -70,17 +78,17 @@ def _numerals(
 ) -> dict[str, str] | None:
     """Each cell without its unit, or None unless all are numbers of one unit."""
     numerals, units = {}, set()
-    bare = list(reals)
+    bare = [str(real) for real in reals]
     for cell in written:
         numerals[cell], unit = split_unit(cell) or ("", "")
         if not is_number(numerals[cell]):
             return None
         units.add(unit if len(unit) < 4 else unit.removesuffix("s"))
-        bare += [] if unit else [parse_number(numerals[cell].replace(",", ".")) or 0]
+        bare += [] if unit else [numerals[cell]]
     if len(units - {""}) > 1:
         return None
     unit = max(units, default="")
-    if unit == "%" and any(0 < abs(value) < 1 for value in bare):
+    if unit == "%" and any(0 < abs(parse_number(each.replace(",", ".")) or 0) < 1 for each in bare):
         return None  # 0.5 might be 50% or half of one.
     if unit and not is_money_or_percent(unit):
         if bare or len(written) <= 10:
@@ -114,9 +122,10 @@ def _column_mark(
         chosen = mark if (mark == ",") == (separator == ";") else None
     if chosen is None:
         readings = [f"{parse_number(numeral, each):.12g}" for each in ".,"]
-        raise InputError(
+        raise DoubtfulNumber(
             f"In the column {name!r}, {cell!r} could be {' or '.join(readings)}; give --decimal "
-            "point for the first, or --decimal comma for the second."
+            "point for the first, or --decimal comma for the second.",
+            likelier=point or _OTHER_MARK[mark],
         )
     if gap or chosen != mark or not (point or separator == ","):
         notes.append(

@@ -63,6 +63,7 @@ def read_delimited(
     decimal = "," if point == "," != separator else "."
     # Spare columns take trailing separators, and show up a row that is too long.
     width = max([len(names), *map(len, body)]) + 1
+    check_size(0, width - 1, source)
     sample = [[row[index] for row in body if index < len(row)] for index in range(width)]
 
     def parsed(**options: Any) -> pd.DataFrame:

@@ -104,10 +104,12 @@ def _sum_up_the_rest(frame: pd.DataFrame, numeric: list[int], rows: list[int]) -
     largest = np.maximum(body.max(), -body.min()).to_numpy()
     for row in values:
         filled = np.count_nonzero(np.nan_to_num(row))
-        is_sum, is_mean = _close(row, sums), np.abs(row - means) < 0.01 * spread
+        is_sum = _close(row, sums)
+        is_mean = np.abs(row - means) < 0.01 * np.minimum(spread, np.abs(means) + 0.5)
         # Totals go stale when rows are added or removed, but still tower over any one row.
+        # A first row that does so is more often the largest of a sorted table.
         stale = (np.abs(row) > 5 * largest) & (row / sums > 0.5) & (row / sums < 2)
-        towers = (is_sum & (np.abs(row) > 2 * largest)).any() or stale.sum() >= 2
+        towers = (is_sum & (np.abs(row) > 2 * largest)).any() or (stale.sum() >= 2 and rows != [0])
         totals = towers and 2 * (is_sum | is_mean | stale).sum() >= filled
         if not (totals or (is_mean & (row % 1 != 0)).sum() >= max(2, 0.75 * filled)):
             return False
@@ -126,7 +128,7 @@ def _suspects(texts: list[pd.Series]) -> Iterable[np.ndarray]:
 
 def _subtotals(frame: pd.DataFrame, numeric: list[int], suspects: np.ndarray) -> np.ndarray:
     """`suspects`, if nearly each one adds up the rows that come before it, or those after it."""
-    if len(suspects) < 2:
+    if not 2 <= len(suspects) <= len(frame) / 2:
         return suspects[:0]
     sizes = np.diff([-1, *suspects, len(frame)]) - 1
     group = np.searchsorted(suspects, np.arange(len(frame)))
@@ -139,7 +141,7 @@ def _subtotals(frame: pd.DataFrame, numeric: list[int], suspects: np.ndarray) ->
         is_sum, is_mean = _close(values, sums[side]), _close(values, sums[side] / sizes[side, None])
         enough = 2 * (is_sum | is_mean).sum(axis=1) >= np.count_nonzero(values, axis=1)
         adds_up = (is_sum & ~is_mean).any(axis=1) & enough
-        if adds_up.sum() >= max(2, 0.8 * (sizes[side] > 1).sum()):
+        if adds_up.sum() >= max(2, 0.8 * (sizes[side] > 1).sum(), len(suspects) / 2):
             return suspects[enough | (sizes[side] == 0)]
     return suspects[:0]
 

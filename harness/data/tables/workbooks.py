@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 
 from harness.data.names import match_name, tidy
 from harness.data.tables.limits import check_size
-from harness.data.unpacking import MOST_UNPACKED_BYTES, ZIP, called, peek
+from harness.data.unpacking import BLOCK, MOST_UNPACKED_BYTES, ZIP, called, peek
 from harness.errors import InputError
 
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
@@ -69,7 +69,7 @@ def _sheets(stream: BinaryIO, source: str) -> tuple[Sheets, list[str]]:
         archive = zipfile.ZipFile(stream)
         if sum(entry.file_size for entry in archive.infolist()) > MOST_UNPACKED_BYTES:
             raise InputError(
-                f"{source} unpacks to over {MOST_UNPACKED_BYTES // 10**6:,} MB, the limit for a "
+                f"{source} unpacks to over {MOST_UNPACKED_BYTES // BLOCK:,} MB, the limit for a "
                 "workbook; save it as CSV."
             )
         if "content.xml" not in archive.namelist():
