@@ -7,7 +7,8 @@ from functools import lru_cache
 
 from harness.errors import InputError, unknown_name
 
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff]")
+# A terminal's colour codes, control characters, and marks of no width.
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff]")
 
 # A quote opens only where a name can start, so `height 5",width 3"` is still two names.
 _ENCLOSED = r"""

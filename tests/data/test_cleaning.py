@@ -82,3 +82,11 @@ def test_descriptions_may_hold_any_separator_and_be_in_another_encoding():
     assert read_variables("v.csv", encoding="cp1251") == {"пол": "Sex; as stated, or else; as seen"}
     read_variables("v.csv", notes=(notes := []))
     assert "Windows-1252 was assumed" in notes[0]
+
+
+def test_dates_saved_as_numbers_are_left_out_like_other_dates():
+    days = np.array([45_004, 44_953, 45_070])
+    frame = pd.DataFrame(
+        {"hired on": days, "birthDate": days + 19_750_000, "pay to date": days / 8}
+    )
+    assert clean_table(frame.assign(pay=days)).dropped_columns == ("hired on", "birthDate")

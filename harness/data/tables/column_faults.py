@@ -11,6 +11,9 @@ from harness.data.tables.numerals import amount_unit
 from harness.errors import InputError
 
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|index|key|no|nr|row|unnamed)([\W_]|$))|[a-z]I[dD]$")
+_DATE_NAME = re.compile(r"(?i:(^|[\W_])(date|dob|datum|fecha)([\W_]|$)|[\W_](on|at)$)|[a-z]Date$")
+# A spreadsheet's serial numbers for 1927 to 2064, and dates written as 20240131.
+_DATE_RANGES = ((10_000, 60_000), (19_000_101, 21_001_231))
 _MISSING_CODE = re.compile(r"-9+|9{2,}|-?9{2,}[78]")
 
 
@@ -38,7 +41,7 @@ def why_unusable(
         return "is empty"
     if 2 * len(present) < len(column) and not (needed or blanks):
         return "is missing in most rows"
-    if column.dtype.kind in "mM":
+    if column.dtype.kind in "mM" or (not (needed or coded) and _numbers_dates(present, name)):
         return "holds dates or times"
     if column.dtype.kind in "biuf" and not coded:
         return "looks like an identifier" if not needed and _counts_rows(present, name) else None
@@ -79,6 +82,12 @@ def _refuse_spoilt_numbers(column: pd.Series, counts: pd.Series, name: str) -> N
         f"The column {name!r} mixes units, as in {' and '.join(map(repr, examples.values()))}; "
         "convert it to one, or name it in --ignore."
     )
+
+
+def _numbers_dates(column: pd.Series, name: str) -> bool:
+    if column.dtype.kind not in "iuf" or not _DATE_NAME.search(name) or (column % 1).any():
+        return False
+    return any(column.between(*bounds).all() for bounds in _DATE_RANGES)
 
 
 def _counts_rows(column: pd.Series, name: str) -> bool:

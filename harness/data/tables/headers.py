@@ -6,7 +6,9 @@ import csv
 import io
 import re
 from collections.abc import Sequence
-from itertools import islice, pairwise
+from itertools import count, islice, pairwise
+
+import pandas as pd
 
 from harness.data.names import folded, tidy
 from harness.data.tables.limits import check_size
@@ -106,6 +108,23 @@ def names_and_start(
         notes.append(f"The row {_quoted(row)} below the names holds no data, and was skipped.")
         start += 1
     return names, start
+
+
+def with_distinct_names(columns: Sequence[tuple[str, pd.Series]], notes: list[str]) -> pd.DataFrame:
+    """A second `age` goes if it is a copy, and else becomes `age.1`, as in pandas and R."""
+    taken = {name for name, _ in columns}
+    kept: dict[str, pd.Series] = {}
+    for name, column in columns:
+        if name not in kept:
+            kept[name] = column
+        elif column.equals(kept[name]):
+            notes.append(f"The column {name} stands twice with the same values; one was kept.")
+        else:
+            fresh = (f"{name}.{number}" for number in count(1))
+            other = next(each for each in fresh if each not in taken and each not in kept)
+            kept[other] = column
+            notes.append(f"Two different columns are named {name}; the later one is now {other}.")
+    return pd.DataFrame(kept, copy=False)
 
 
 def _holds_data(

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
@@ -16,7 +15,7 @@ from harness.data.names import tidy
 from harness.data.tables.column_types import typed_column
 from harness.data.tables.csv_text import unguarded
 from harness.data.tables.delimited import Cells, read_delimited
-from harness.data.tables.headers import SAMPLE_ROWS, names_and_start
+from harness.data.tables.headers import SAMPLE_ROWS, names_and_start, with_distinct_names
 from harness.data.tables.limits import check_size
 from harness.data.tables.numerals import decimal_mark, is_number
 from harness.data.tables.totals import without_named_totals, without_sums
@@ -161,7 +160,7 @@ def _from_cells(cells: Cells, how: Reading, notes: list[str]) -> pd.DataFrame:
 
     def table(rows: pd.DataFrame) -> pd.DataFrame:
         columns = [(name, typed(rows[i], name, notes, cells.point)) for i, name in titles.items()]
-        return _with_distinct_names(columns, notes)
+        return with_distinct_names(columns, notes)
 
     kept = without_sums(table(frame), notes)
     # A totals row's label may have stood in a column of numbers, and made it text.
@@ -184,26 +183,7 @@ def _from_frame(frame: pd.DataFrame, source: str, how: Reading, notes: list[str]
         if how.point and not isinstance(column.dtype, pd.CategoricalDtype):
             typed = typed_column(column, name, notes, how.point, stated=True, na_is_label=True)
             columns[index] = name, typed
-    return _with_distinct_names(columns, notes)
-
-
-def _with_distinct_names(
-    columns: Sequence[tuple[str, pd.Series]], notes: list[str]
-) -> pd.DataFrame:
-    """A second `age` goes if it is a copy, and else becomes `age.1`, as in pandas and R."""
-    taken = {name for name, _ in columns}
-    kept: dict[str, pd.Series] = {}
-    for name, column in columns:
-        if name not in kept:
-            kept[name] = column
-        elif column.equals(kept[name]):
-            notes.append(f"The column {name} stands twice with the same values; one was kept.")
-        else:
-            fresh: Iterable[str] = (f"{name}.{number}" for number in count(1))
-            other = next(each for each in fresh if each not in taken and each not in kept)
-            kept[other] = column
-            notes.append(f"Two different columns are named {name}; the later one is now {other}.")
-    return pd.DataFrame(kept, copy=False)
+    return with_distinct_names(columns, notes)
 
 
 def _without_clutter(frame: pd.DataFrame, names: list[str], notes: list[str]) -> pd.DataFrame:

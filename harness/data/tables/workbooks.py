@@ -36,9 +36,9 @@ def workbook_rows(
             every, visible = _sheets(stream, source)
             titles = visible if sheet is None else [_titled(sheet, list(every))]
             sheets = {title: [*_trimmed(every[title](), source)] for title in titles}
-    except (InputError, MemoryError):
+    except (InputError, MemoryError, KeyboardInterrupt, SystemExit):
         raise
-    except Exception:  # A damaged workbook raises almost anything.
+    except BaseException:  # A damaged workbook raises almost anything, a Rust panic included.
         raise InputError(
             f"{source} is not a readable .xlsx, .xls or .ods workbook; save it as one with no "
             "password, or as CSV."
