@@ -62,6 +62,6 @@ def discover(
         write_graph(graph, out)
     note_all([f"Warning: {warning}" for warning in graph.warnings])
     if json:
-        return print_json(graph_json(graph))
+        return print_json({**graph_json(graph), "warnings": list(graph.warnings)})
     lines = [*map(" -> ".join, graph.edges), *map(" -- ".join, graph.undirected)]
     return print(plain("\n".join(lines)) or "No edges were found.")
