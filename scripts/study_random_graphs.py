@@ -18,6 +18,7 @@ from harness.data.benchmarks.sampling import ProbabilityTable, sample_tables
 from harness.methods import load_method
 from harness.metrics import score_graph
 from harness.runs.replies.expert import SimulatedExpert
+from harness.runs.replies.expert_belief import PROFILES
 
 ROWS = 100
 # Variables and edges.
@@ -29,6 +30,10 @@ KINDS = {
     "discrete, rare states": (8, 9),
 }
 REACH = 3
+ADVISERS = {
+    "got-cd-guided": [f"profile={name}" for name in PROFILES],
+    "order-guided": ["order=0.95", "order=0.85", "order=0.7", "profile=worthless", "order=0.35"],
+}
 
 
 def structure(kind: str, seed: int) -> Graph:
@@ -65,9 +70,9 @@ def system(kind: str, seed: int, path: list[str] | None = None) -> tuple[Graph, 
     return truth, Problem(data, seed=seed, discrete=frozenset(truth.nodes), **roles)
 
 
-def solve(name: str, truth: Graph, problem: Problem, accuracy: float) -> Graph:
-    expert = SimulatedExpert(truth, f"simulated-expert[accuracy={accuracy}]", problem.seed)
-    return load_method(name)(problem, expert)
+def solve(name: str, truth: Graph, problem: Problem, adviser: str = "") -> Graph:
+    model = f"simulated-expert[{adviser}]" if adviser else "simulated-expert"
+    return load_method(name)(problem, SimulatedExpert(truth, model, problem.seed))
 
 
 def audits(kind: str, first: int, connected: bool) -> Iterator[tuple[int, list[str]]]:
@@ -83,18 +88,25 @@ def audits(kind: str, first: int, connected: bool) -> Iterator[tuple[int, list[s
                 break
 
 
-def main(systems: int = 50, first: int = 1000) -> None:
-    seeds, rows = range(first, first + systems), []
-    for kind in KINDS:
-        for accuracy in (0.25, 0.75):
-            drawn = [system(kind, seed) for seed in seeds]
-            means = [
-                fmean(score_graph(solve(name, *each, accuracy), each[0])["f1"] for each in drawn)
-                for name in ("ges", "got-cd", "got-cd-guided")
-            ]
-            rows.append([kind, accuracy, *means])
-    headers = ["Systems", "Simulated accuracy", "ges", "got-cd", "got-cd-guided"]
+def print_accuracy(seeds: range) -> None:
+    drawn = [[system(kind, seed) for seed in seeds] for kind in KINDS]
+    runs = [("ges", ""), ("order-posterior", "")]
+    runs += [
+        (name, each) for each in ADVISERS["got-cd-guided"] for name in ("got-cd", "got-cd-guided")
+    ]
+    runs += [("order-guided", each) for each in ADVISERS["order-guided"]]
+    rows = []
+    for name, adviser in runs:
+        means = [
+            fmean(score_graph(solve(name, *each, adviser), each[0])["f1"] for each in systems)
+            for systems in drawn
+        ]
+        rows.append([name, adviser, *means, fmean(means)])
+    headers = ["Method", "Simulated expert", *KINDS, "Mean"]
     print(tabulate(rows, headers, "github", floatfmt=".2f"), end="\n\n", flush=True)
+
+
+def print_paths(systems: int, first: int) -> None:
     rows = []
     # Nearly every root of a deep graph reaches every sink, so it has no unjoined pairs to offer.
     for kind in (kind for kind in KINDS if "deep" not in kind):
@@ -103,13 +115,18 @@ def main(systems: int = 50, first: int = 1000) -> None:
             for connected in (True, False):
                 hits = []
                 for seed, path in islice(audits(kind, first, connected), systems):
-                    dag = solve(name, *system(kind, seed, path), 0.75).to_networkx()
+                    dag = solve(name, *system(kind, seed, path)).to_networkx()
                     whole = all(dag.has_edge(*edge) for edge in pairwise(path))
                     hits.append(whole if connected else nx.has_path(dag, path[0], path[-1]))
                 shares.append(fmean(hits))
             rows.append([kind, name, *shares])
     headers = ["Systems", "Method", "Path recovered", "Path invented"]
     print(tabulate(rows, headers, "github", floatfmt=".0%"))
+
+
+def main(systems: int = 50, first: int = 1000) -> None:
+    print_accuracy(range(first, first + systems))
+    print_paths(systems, first)
 
 
 if __name__ == "__main__":

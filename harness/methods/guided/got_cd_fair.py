@@ -7,22 +7,22 @@ from harness.llm.provider import Provider
 from harness.methods.registry import method
 
 
-@method("got-cd-fair", uses_model=True)
+@method("got-cd-fair", uses_model=True, uses_knowledge=True)
 def got_cd_fair(problem: Problem, provider: Provider, *, k: int = 3) -> Graph:
     """Guided search that settles, as far as it can, the paths from S to the outcome."""
-    from harness.methods.edition1.guided.guidance import Guidance
-    from harness.methods.edition1.guided.region import Region
+    from harness.methods.guided.steps.by_edition import obeying, votes_on
+    from harness.methods.guided.steps.region import Region
 
     if not problem.protected or not problem.outcome or problem.protected == problem.outcome:
         raise InputError(
             "got-cd-fair needs a protected attribute and an outcome; name two columns with "
             "--protected and --outcome, or give the benchmark a `path`."
         )
-    guidance = Guidance(problem)
-    guidance.generate(provider, k)
-    region = Region(guidance, problem.protected, problem.outcome)
+    votes = votes_on(problem)
+    votes.generate(provider, k)
+    region = Region(votes, problem.protected, problem.outcome)
     region.ask_about_ends(provider)
     region.weigh()
     region.ask_about_doubtful_edges(provider)
     region.weigh()
-    return region.graph()
+    return obeying(problem, region.graph(), "got-cd-fair")

@@ -6,12 +6,12 @@ from harness.llm.provider import Provider
 from harness.methods.registry import method
 
 
-@method("got-cd-guided", uses_model=True)
+@method("got-cd-guided", uses_model=True, uses_knowledge=True)
 def got_cd_guided(problem: Problem, provider: Provider, *, k: int = 3) -> Graph:
     """The model's votes guide a search on the data, as far as the data bear them out."""
-    from harness.methods.edition1.guided.guidance import Guidance
+    from harness.methods.guided.steps.by_edition import obeying, votes_on
 
-    guidance = Guidance(problem)
-    guidance.generate(provider, k)
-    chances = guidance.weigh().edges()
-    return guidance.graph(guidance.ranked(chances), chances)
+    votes = votes_on(problem)
+    votes.generate(provider, k)
+    chances = votes.weigh().edges()
+    return obeying(problem, votes.graph(votes.ranked(chances), chances), "got-cd-guided")

@@ -1,22 +1,26 @@
-"""The region between the protected attribute and the outcome, and what settles its paths."""
+"""The region between the protected attribute and the outcome, and what settles its paths.
+
+Every edition asks its questions from here, so a change to what is asked needs a new edition.
+"""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import islice, pairwise
+from typing import TYPE_CHECKING
 
 import networkx as nx
 import numpy as np
 
-from harness.graph import Edge, Graph, acyclic_subset
-from harness.llm.provider import Call, Provider, Question
+from harness.graph import Edge, Graph, TraceStep, acyclic_subset
+from harness.llm.provider import Provider
 from harness.methods.builtin.llm_pairwise import ask_pairs
-from harness.methods.edition1.guided.guidance import Guidance
-from harness.methods.prompting import NAMES_FORMAT, prompt
-from harness.methods.replies import read_names
-from harness.methods.traversal import CAUSES_QUESTION, EFFECTS_QUESTION
+from harness.methods.questions import causes_question, effects_question
+
+if TYPE_CHECKING:
+    from harness.methods.edition1.guided.guidance import Guidance
+    from harness.methods.guided.steps.votes import Votes
 
 # An audit assumes that nothing causes S and that Y causes nothing. Here the data can overrule it.
 AGAINST_A_CAUSE_OF_S, AGAINST_AN_EFFECT_OF_Y = -6.0, -3.0
@@ -31,7 +35,7 @@ Path = tuple[str, ...]
 
 
 class Region:
-    def __init__(self, guidance: Guidance, protected: str, outcome: str) -> None:
+    def __init__(self, guidance: Votes | Guidance, protected: str, outcome: str) -> None:
         self._guidance, self._protected, self._outcome = guidance, protected, outcome
         self._chances = np.zeros((0, 0))
         self._paths: dict[Path, float] = {}
@@ -41,13 +45,7 @@ class Region:
     def ask_about_ends(self, provider: Provider) -> None:
         """What S causes, and what causes Y."""
         problem, start, end = self._guidance.problem, self._protected, self._outcome
-        questions = [
-            Question(
-                Call(prompt(problem, f"{wording.format(node=node)} {NAMES_FORMAT}")),
-                partial(read_names, variables=problem.variables, subject=node),
-            )
-            for wording, node in ((EFFECTS_QUESTION, start), (CAUSES_QUESTION, end))
-        ]
+        questions = [effects_question(problem, start), causes_question(problem, end)]
         ends = (
             {name: (start, name) for name in problem.variables if name != start},
             {name: (name, end) for name in problem.variables if name != end},
@@ -100,7 +98,7 @@ class Region:
         self._guidance.trace += self._findings()
         return self._guidance.graph(edges, self._chances, self._summary())
 
-    def _findings(self) -> list[dict[str, object]]:
+    def _findings(self) -> list[TraceStep]:
         return [
             {
                 "step": "Settled path" if share >= SETTLED else "Open path",

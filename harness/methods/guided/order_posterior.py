@@ -1,0 +1,24 @@
+"""Order-posterior: the guided methods' search with no model, to show what a model adds."""
+
+from harness.data.problem import Problem
+from harness.graph import Graph
+from harness.llm.provider import Provider
+from harness.methods.registry import method
+
+
+@method("order-posterior", uses_knowledge=True)
+def order_posterior(problem: Problem, provider: Provider | None = None) -> Graph:
+    """Average over the DAGs that fit the data, and keep the likely edges. Always a DAG.
+
+    Example:
+        graph = load_method("order-posterior")(problem)
+        graph.confidence  # the chance of each edge, kept or not
+    """
+    from harness.learning.orders.stances import without_advice
+    from harness.learning.orders.trust import Weighing
+    from harness.methods.guided.steps.averaging import Averaging
+
+    averaging = Averaging(problem)
+    stances = [without_advice(len(problem.variables))]
+    chances = Weighing(averaging.families(), stances, problem.seed).edges()
+    return averaging.graph(averaging.ranked(chances), chances)

@@ -1,0 +1,1 @@
+"""The steps of the guided methods, which load only when one of them runs."""
