@@ -94,12 +94,12 @@ def resample(orders: Units, masks: Units, scores: Units, rise: float, stream: St
     for chain in range(count):
         top = max(top, scores[chain])
     shares, total = np.empty(count, np.int64), 0
-    summed = int(scores[0] * rise)
+    summed = round(scores[0] * rise)
     for chain in range(count):
         shares[chain] = share(int((top - scores[chain]) * rise))
         total += shares[chain]
         if chain:
-            summed = log_add(summed, int(scores[chain] * rise))
+            summed = log_add(summed, round(scores[chain] * rise))
     # Evenly spaced picks lose fewer chains than independent ones would.
     copies, running = np.empty(count, np.int64), below(total, stream)
     for chain in range(count):

@@ -1,6 +1,5 @@
 """The weighing of votes that belongs to the edition in use."""
 
-
 from harness.data.problem import Problem
 from harness.graph import Graph
 from harness.llm.editions import FIRST_EDITION, edition_in_use

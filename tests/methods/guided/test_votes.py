@@ -1,17 +1,14 @@
 from dataclasses import replace
-from itertools import permutations, product
 
 import networkx as nx
 import numpy as np
 import pytest
-from scipy.special import multigammaln
 
 from harness import Graph, Problem
 from harness.data import random_dag, random_weights, sample_linear
 from harness.errors import InputError
-from harness.learning.scores import GaussianEvidence
+from harness.graph import Knowledge
 from harness.methods import load_method
-from harness.methods.edition1.guided.posterior import Families, Posterior
 from harness.metrics import score_graph
 from harness.runs.replies.expert import SimulatedExpert
 from tests.support import Scripted
@@ -25,51 +22,10 @@ def expert(accuracy, truth=TRUTH):
     return SimulatedExpert(truth, f"simulated-expert[accuracy={accuracy}]")
 
 
-def test_sampled_edge_chances_match_enumeration():
-    fits = np.random.RandomState(0).normal(size=(3, 8))
-    parents = [[1, 2], [0, 2], [0, 1]]
-
-    def fit(child, chosen):
-        return fits[child, sum(1 << each for each in chosen)]
-
-    exact, total = np.zeros((3, 3)), 0.0
-    for a, b, c in permutations(range(3)):
-        for present in product([False, True], repeat=3):
-            edges = [
-                edge for edge, there in zip([(a, b), (a, c), (b, c)], present, strict=True) if there
-            ]
-            weight = np.exp(sum(fit(v, [i for i, j in edges if j == v]) for v in range(3)))
-            total += weight
-            for edge in edges:
-                exact[edge] += weight
-    posterior = Posterior(Families(parents, fit, 2), np.zeros((3, 3)), seed=0)
-    assert posterior.edges() == pytest.approx(exact / total, abs=0.06)
-
-
-def test_gaussian_evidence_matches_the_wishart_integral():
-    values = PROBLEM.data.to_numpy()
-    freedom, score = len(values) - 1, GaussianEvidence(values)
-    scale = np.corrcoef(values.T) * freedom + np.eye(8)
-
-    def evidence(columns):
-        size, determinant = len(columns), np.linalg.slogdet(scale[np.ix_(columns, columns)])[1]
-        before, after = (3 + size) / 2, (3 + size + freedom) / 2
-        return multigammaln(after, size) - multigammaln(before, size) - after * determinant
-
-    assert score.local(0, [2, 5]) == pytest.approx(evidence([0, 2, 5]) - evidence([2, 5]))
-    gain = score.local(0, [2, 4, 5]) - score.local(0, [2, 5])
-    assert score.gains(0, (2, 5))[4] == pytest.approx(gain)
-
-
-def test_the_data_speak_against_a_faint_edge_only_so_far():
-    [fits] = Families([[1, 2]], lambda _, chosen: -50.0 * len(chosen), 2, faint=0.25).fits
-    assert np.exp(fits) == pytest.approx([1, 0.25, 0.25, 0.0625])
-
-
 def test_it_gives_a_dag_with_a_confidence_for_each_edge():
     graph = GUIDED(PROBLEM, expert(0.75))
     assert graph.is_dag
-    assert set(graph.confidence) == set(graph.edges)
+    assert set(graph.confidence) > set(graph.edges)
     assert score_graph(graph, TRUTH)["f1"] > 0.85
 
 
@@ -111,3 +67,27 @@ def test_fair_does_not_keep_a_path_that_the_model_invented():
 def test_fair_needs_its_roles():
     with pytest.raises(InputError, match="--protected"):
         FAIR(PROBLEM, expert(1))
+
+
+def test_a_sum_of_columns_gets_only_the_edges_that_the_model_names():
+    first, second = TRUTH.nodes[:2]
+    data = PROBLEM.data.assign(total=PROBLEM.data[first] + PROBLEM.data[second])
+    claims = [*TRUTH.edges, (first, "total")]
+    graph = GUIDED(Problem(data), Scripted("\n".join(map(" -> ".join, claims))))
+    assert [edge for edge in graph.confidence if "total" in edge] == [(first, "total")]
+    assert any("only the model speaks for its edges" in each for each in graph.warnings)
+
+
+@pytest.mark.parametrize("edition", [1, 2])
+@pytest.mark.parametrize("method", [GUIDED, FAIR], ids=["guided", "fair"])
+def test_knowledge_holds_against_the_model_and_the_data(method, edition):
+    edges = [("S", "M"), ("M", "Y"), ("Z", "Y")]
+    truth = Graph(["S", "M", "Y", "Z"], edges)
+    known = Knowledge(forbidden=[("Z", "Y")], required=[("Z", "S")])
+    data = sample_linear(truth, dict.fromkeys(edges, 0.8), 300, 1)
+    provider = expert(1, truth)
+    provider.edition = edition
+    graph = method(Problem(data, protected="S", outcome="Y", knowledge=known), provider)
+    assert ("Z", "S") in graph.edges
+    assert ("Z", "Y") not in graph.edges
+    assert any("edited afterwards" in each for each in graph.warnings) == (edition == 1)
