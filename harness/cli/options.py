@@ -33,13 +33,9 @@ TimeLimit = Annotated[float | None, text("SECONDS", "What a method may compute o
 
 BaseUrl = Annotated[str | None, text("URL", "An OpenAI-compatible server; OpenAI's by default.")]
 ApiKeyEnv = Annotated[str | None, text("NAME", "The variable that holds this server's key.")]
-Concurrency = Annotated[int, Option(metavar="N", help="Calls in flight at once.")]
 MaxCost = Annotated[float | None, text("USD", "Stop before spending more than this.")]
 MaxCalls = Annotated[int | None, text("N", "Stop after this many new calls.")]
 Prices = Annotated[Path | None, text("FILE", "Prices to use in place of the shipped ones.")]
-Temperature = Annotated[str | None, text("T|none", "Replaces 0.7; `none` sends none.")]
-MaxTokens = Annotated[int | None, text("N", "Replaces the limit of 2,048 tokens a reply.")]
-TokenField = Annotated[str | None, text("FIELD", "max_tokens or max_completion_tokens.")]
 
 _TABLE = "A CSV, Excel, OpenDocument, Parquet or Stata file, or - for standard input."
 Data = Annotated[Path, Argument(help=_TABLE, show_default=False)]

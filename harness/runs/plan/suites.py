@@ -12,10 +12,10 @@ from harness.records.paper_names import CLASSICAL_METHODS, PAPER_BENCHMARKS, PAP
 
 FLOORS = ("empty", "random", "complete", "direct-edge", "var-sort")
 _FIRST_METHODS = (*CLASSICAL_METHODS, *FLOORS, "got-cd", "got-cd-guided", "got-cd-fair")
-_LATER_DATA_METHODS = ("boss", "flop", "lingam")
+_LATER_DATA_METHODS = ("boss", "flop", "lingam", "order-posterior")
 _LATER_MODEL_METHODS = (
     *("llm-pairwise", "llm-bfs", "got-cd-bfs", "pc-llm"),
-    *("llm-bfs-chat", "llm-pairwise-cot", "llm-triplet"),
+    *("llm-bfs-chat", "llm-pairwise-cot", "llm-triplet", "order-guided"),
 )
 _LATER_METHODS = (*_LATER_DATA_METHODS, *_LATER_MODEL_METHODS, CEILING_NAME)
 
@@ -88,7 +88,7 @@ SUITES = {
         Suite(
             "real",
             "Measured data, which `harness fetch` gets: a light tunnel, and protein signalling",
-            (*CLASSICAL_METHODS, *_LATER_DATA_METHODS, *FLOORS, CEILING_NAME),
+            (*CLASSICAL_METHODS, *_LATER_DATA_METHODS, "order-guided", *FLOORS, CEILING_NAME),
             benchmarks=("light-tunnel", "sachs"),
             variants=("standardised",),
             repeats=3,
