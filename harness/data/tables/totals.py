@@ -61,10 +61,10 @@ def without_sums(frame: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
                 )
                 frame = _without(frame, rows)
                 break
-        for rows, place in (([-3, -2, -1], "last 3 rows"), ([-2, -1], "last 2 rows")):
-            if _sum_up_the_rest(frame, numeric, rows):
+        for ends, place in (([-3, -2, -1], "last 3 rows"), ([-2, -1], "last 2 rows")):
+            if _sum_up_the_rest(frame, numeric, ends):
                 notes.append(f"The {place} hold totals or means of the others, and were left out.")
-                return _without(frame, rows)
+                return _without(frame, ends)
         for row, place in ((-1, "last"), (0, "first")):
             if _sum_up_the_rest(frame, numeric, [row]):
                 notes.append(
