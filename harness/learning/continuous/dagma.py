@@ -12,7 +12,8 @@ import numpy as np
 
 from harness.learning.arrays import Floats
 from harness.learning.compiling import compiled
-from harness.learning.continuous.matrices import TILE, covariance, invert, multiply
+from harness.learning.continuous.matrices import covariance, invert, multiply
+from harness.learning.continuous.tiles import TILE
 
 _STAGES = ((1.0, 30_000), (0.9, 30_000), (0.8, 30_000), (0.7, 30_000), (0.6, 60_000))
 """Each stage's s, and its most steps."""

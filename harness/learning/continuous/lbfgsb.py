@@ -3,75 +3,103 @@
 After Byrd, Lu, Nocedal and Zhu (1995) and Morales and Nocedal (2011). The Hessian is modelled as
 `theta * I - W M W'`, with W = [Y, theta * S] made of the last changes of gradient and position.
 
-`history` has a row a variable: PAIRS slots of y, then as many of s, reused in turn. `products`
-holds the inner products of its columns over all, the free and the bound variables. `ages` counts
-up from 1 for the slots in use.
+`changes` has PAIRS slots of y, then as many of s, reused in turn. `history` is its transpose, kept
+up to date only for the free variables, which are few. `products` holds the slots' inner products
+over all, the free and the bound variables. `ages` counts up from 1 for the slots in use.
 """
 
 from __future__ import annotations
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from harness.learning.arrays import Floats, Integers
 from harness.learning.compiling import helper
+from harness.learning.continuous.tiles import tile_of
 
 PAIRS = 10
 WIDTH = 2 * PAIRS
 EPSILON = float(np.finfo(float).eps)
 _ALL, _FREE, _BOUND = 0, 1, 2
+_history_tile = tile_of(1, WIDTH, sparse=True)
 
 Flags = NDArray[np.bool_]
 
 
+class Curvature(NamedTuple):
+    changes: Floats
+    history: Floats
+    products: Floats
+    ages: Integers
+    free: Flags
+
+
 @helper
-def remember(
-    history: Floats, products: Floats, ages: Integers, free: Flags, s: Floats, y: Floats
-) -> None:
+def no_curvature(count: int) -> Curvature:
+    changes, history = np.zeros((WIDTH, count)), np.zeros((count, WIDTH))
+    ages, free = np.zeros(PAIRS, np.intp), np.zeros(count, np.bool_)
+    return Curvature(changes, history, np.zeros((3, WIDTH, WIDTH)), ages, free)
+
+
+@helper
+def remember(model: Curvature, s: Floats, y: Floats) -> None:
     """Put a step and its change of gradient in the oldest slot."""
+    changes, history, products, ages, free = model
     slot = newest = 0
     for k in range(PAIRS):
         newest = max(newest, ages[k])
         if ages[k] < ages[slot]:
             slot = k
     ages[slot] = newest + 1
-    sums = np.zeros((3, WIDTH))
     for i in range(len(s)):
-        history[i, slot], history[i, PAIRS + slot] = y[i], s[i]
+        changes[slot, i], changes[PAIRS + slot, i] = y[i], s[i]
+    inside, outside = np.empty(len(s), np.intp), np.empty(len(s), np.intp)
+    count = stopped = np.uintp(0)
     for i in range(len(s)):
-        if free[i]:
-            _add(sums, 0, y[i], history, i)
-            _add(sums, _FREE, s[i], history, i)
-        elif s[i] != 0:
-            _add(sums, _BOUND, s[i], history, i)
+        inside[count] = i
+        count += np.uintp(free[i])
+        if not free[i] and s[i] != 0:
+            outside[stopped] = i
+            stopped += np.uintp(1)
+    inside, outside = inside[:count], outside[:stopped]
+    for rows in (inside, outside):
+        for i in rows:
+            history[i, slot], history[i, PAIRS + slot] = y[i], s[i]
+    by_y, by_free_s = _combine(history, inside, y), _combine(history, inside, s)
+    by_bound_s = _combine(history, outside, s)
     at = PAIRS + slot
     for k in range(WIDTH):
-        products[_FREE, slot, k] = products[_FREE, k, slot] = sums[0, k]
-        products[_FREE, at, k] = products[_FREE, k, at] = sums[_FREE, k]
-        products[_BOUND, at, k] = products[_BOUND, k, at] = sums[_BOUND, k]
-        products[_ALL, at, k] = products[_ALL, k, at] = sums[_FREE, k] + sums[_BOUND, k]
+        products[_FREE, slot, k] = products[_FREE, k, slot] = by_y[0, k]
+        products[_FREE, at, k] = products[_FREE, k, at] = by_free_s[0, k]
+        products[_BOUND, at, k] = products[_BOUND, k, at] = by_bound_s[0, k]
+        products[_ALL, at, k] = products[_ALL, k, at] = by_free_s[0, k] + by_bound_s[0, k]
 
 
 @helper
 def aim(
-    history: Floats,
-    products: Floats,
-    ages: Integers,
-    free: Flags,
-    theta: float,
-    x: Floats,
-    gradient: Floats,
-    movable: Flags,
-    target: Floats,
+    model: Curvature, theta: float, x: Floats, gradient: Floats, movable: Flags, target: Floats
 ) -> bool:
     """Set `target` to the model's minimum. False if the model has broken down."""
+    changes, history, products, ages, free = model
     middle, reduced = np.empty((WIDTH, WIDTH)), np.empty((WIDTH, WIDTH))
-    if not _factor(products, ages, theta, middle, False):
+    if not _factor(products, ages, theta, middle, np.bool_(False)):
         return False
-    now_free = np.empty(len(x), np.bool_)
-    shift = _cauchy_point(history, middle, theta, x, gradient, movable, target, now_free)
-    chosen, count = np.empty(len(x), np.intp), 0
+    # Only a variable that is free, or was, needs any more thought.
+    now_free, active, found = np.empty(len(x), np.bool_), np.empty(len(x), np.intp), np.uintp(0)
     for i in range(len(x)):
+        target[i], now_free[i] = x[i], movable[i] & ((x[i] > 0) | (gradient[i] < 0))
+    for i in range(len(x)):
+        active[found] = i
+        found += np.uintp(now_free[i] | free[i])
+    active = active[:found]
+    for i in active:
+        for k in range(0 if free[i] else WIDTH):
+            history[i, k] = changes[k, i]
+    shift = _cauchy_point(history, middle, theta, x, gradient, active, target, now_free)
+    chosen, count = np.empty(len(active), np.intp), 0
+    for i in active:
         if now_free[i] != free[i]:
             free[i] = now_free[i]
             for a in range(WIDTH):
@@ -83,20 +111,19 @@ def aim(
         count += free[i]
     if count == 0 or ages[0] == 0:
         return True
-    if not _factor(products, ages, theta, reduced, True):
+    if not _factor(products, ages, theta, reduced, np.bool_(True)):
         return False
 
     # Newton's step on the free variables, by the Sherman-Morrison-Woodbury formula.
-    step, sums = np.empty(count), np.zeros((1, WIDTH))
+    step, chosen = np.empty(len(x)), chosen[:count]
     _solve(middle, theta, shift)
-    for k in range(count):
-        i = chosen[k]
-        step[k] = _inner(shift, 0, history, i) - theta * (target[i] - x[i]) - gradient[i]
-        _add(sums, 0, step[k], history, i)
+    for i in chosen:
+        step[i] = _inner(shift, history, i) - theta * (target[i] - x[i]) - gradient[i]
+    sums = _combine(history, chosen, step)
     _solve(reduced, theta, sums)
-    for k in range(count):
-        step[k] = (step[k] + _inner(sums, 0, history, chosen[k]) / theta) / theta
-    _take(step, chosen, x, gradient, target)
+    for i in chosen:
+        step[i] = (step[i] + _inner(sums, history, i) / theta) / theta
+    _take(step, chosen, active, x, gradient, target)
     return True
 
 
@@ -107,28 +134,27 @@ def _cauchy_point(
     theta: float,
     x: Floats,
     gradient: Floats,
-    movable: Flags,
+    active: Integers,
     target: Floats,
     free: Flags,
 ) -> Floats:
     """The model's first minimum on the projected path of steepest descent; returns [Y S]' of it."""
-    heading, shift, solved = np.zeros((1, WIDTH)), np.zeros((1, WIDTH)), np.zeros((1, WIDTH))
-    falling, times = np.empty(len(x), np.intp), np.empty(len(x))
-    slope, left = 0.0, 0
-    for i in range(len(x)):
-        target[i] = x[i]
-        free[i] = movable[i] and (x[i] > 0 or gradient[i] < 0)
+    shift, solved = np.zeros((1, WIDTH)), np.zeros((1, WIDTH))
+    falling, times = np.empty(len(active), np.intp), np.empty(len(active))
+    moving = np.empty(len(active), np.intp)
+    slope, left, count = 0.0, 0, 0
+    for i in active:
         if free[i]:
             slope -= gradient[i] * gradient[i]
-            _add(heading, 0, -gradient[i], history, i)
-            if gradient[i] > 0:
-                falling[left], times[left] = i, x[i] / gradient[i]
-                left += 1
+            moving[count], falling[left], times[left] = i, i, x[i] / gradient[i]
+            count += 1
+            left += gradient[i] > 0
+    heading = _combine(history, moving[:count], gradient)
     for k in range(WIDTH):
-        solved[0, k] = heading[0, k]
+        solved[0, k] = heading[0, k] = -heading[0, k]
     _solve(middle, theta, solved)
     flattest = -EPSILON * theta * slope
-    curvature = -theta * slope - _inner(solved, 0, heading, 0)
+    curvature = -theta * slope - _inner(solved, heading, 0)
     time = 0.0
     while left:
         first = 0
@@ -141,39 +167,39 @@ def _cauchy_point(
         time, left = times[first], left - 1
         falling[first], times[first] = falling[left], times[left]
         target[i], free[i], g = 0.0, False, gradient[i]
-        _add(shift, 0, wait, heading, 0)
+        _add(shift, wait, heading, 0)
         for k in range(WIDTH):
             solved[0, k] = history[i, k]
         _solve(middle, theta, solved)
-        slope += wait * curvature + g * g - theta * g * x[i] - g * _inner(solved, 0, shift, 0)
-        curvature -= theta * g * g + 2 * g * _inner(solved, 0, heading, 0)
-        curvature = max(flattest, curvature - g * g * _inner(solved, 0, history, i))
-        _add(heading, 0, g, history, i)
+        slope += wait * curvature + g * g - theta * g * x[i] - g * _inner(solved, shift, 0)
+        curvature -= theta * g * g + 2 * g * _inner(solved, heading, 0)
+        curvature = max(flattest, curvature - g * g * _inner(solved, history, i))
+        _add(heading, g, history, i)
     wait = max(-slope / curvature, 0.0)
-    _add(shift, 0, wait, heading, 0)
-    for i in range(len(x)):
+    _add(shift, wait, heading, 0)
+    for i in active:
         if free[i]:
             target[i] -= (time + wait) * gradient[i]
     return shift
 
 
 @helper
-def _take(step: Floats, chosen: Integers, x: Floats, gradient: Floats, target: Floats) -> None:
+def _take(
+    step: Floats, chosen: Integers, active: Integers, x: Floats, gradient: Floats, target: Floats
+) -> None:
     """Project the step onto the bounds or, if that would lead uphill, stop at the first."""
     share, blocker, slope = 1.0, -1, 0.0
-    for k in range(len(step)):
-        i = chosen[k]
-        slope += (max(target[i] + step[k], 0.0) - target[i]) * gradient[i]
-        if step[k] < 0 and step[k] * share < -target[i]:
-            share, blocker = -target[i] / step[k], i
+    for i in chosen:
+        slope += (max(target[i] + step[i], 0.0) - target[i]) * gradient[i]
+        if step[i] < 0 and step[i] * share < -target[i]:
+            share, blocker = -target[i] / step[i], i
     if blocker >= 0:
-        for i in range(len(x)):
+        for i in active:
             slope += (target[i] - x[i]) * gradient[i]
         if slope <= 0:
             share, blocker = 1.0, -1
-    for k in range(len(step)):
-        i = chosen[k]
-        target[i] = 0.0 if i == blocker else max(target[i] + share * step[k], 0.0)
+    for i in chosen:
+        target[i] = 0.0 if i == blocker else max(target[i] + share * step[i], 0.0)
 
 
 @helper
@@ -224,14 +250,28 @@ def _solve(factors: Floats, theta: float, vector: Floats) -> None:
 
 
 @helper
-def _add(out: Floats, row: int, scale: float, source: Floats, i: int) -> None:
-    for k in range(WIDTH):
-        out[row, k] += scale * source[i, k]
+def _combine(history: Floats, rows: Integers, weights: Floats) -> Floats:
+    """The sum of these rows, each times the weight at its index, in the first WIDTH places."""
+    # One allocation, so that `listed` outlives the call that is given only its address.
+    room = np.zeros((1, WIDTH + len(rows)))
+    listed = room[0, WIDTH:]
+    for k in range(len(rows)):
+        listed[k] = weights[rows[k]]
+    if len(rows):
+        corners = listed.ctypes.data, history.ctypes.data, room.ctypes.data
+        _history_tile(corners[0], corners[1], corners[2], len(rows), WIDTH, rows.ctypes.data)
+    return room
 
 
 @helper
-def _inner(a: Floats, row: int, b: Floats, i: int) -> float:
+def _add(out: Floats, scale: float, source: Floats, i: int) -> None:
+    for k in range(WIDTH):
+        out[0, k] += scale * source[i, k]
+
+
+@helper
+def _inner(a: Floats, b: Floats, i: int) -> float:
     total = 0.0
     for k in range(PAIRS):
-        total += a[row, k] * b[i, k] + a[row, PAIRS + k] * b[i, PAIRS + k]
+        total += a[0, k] * b[i, k] + a[0, PAIRS + k] * b[i, PAIRS + k]
     return total

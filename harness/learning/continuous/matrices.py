@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 
-from harness.learning.arrays import Floats
+from harness.learning.arrays import Floats, Integers
 from harness.learning.compiling import helper
+from harness.learning.continuous.tiles import (
+    SPARSE_LANES,
+    TILE,
+    narrow_tile,
+    sparse_tile,
+    wide_tile,
+)
 
-TILE = 4
-"""Matrices are padded with zeros to a multiple of this."""
+_BYTES = 8
 
 
 def covariance(data: Floats) -> Floats:
@@ -29,56 +29,42 @@ def covariance(data: Floats) -> Floats:
     return matrix
 
 
-@intrinsic
-def _add_tile(_: Any, left: Any, right: Any, out: Any, row: Any, column: Any) -> Any:
-    """Add one tile of `left @ right` to `out`, holding its sums in vector registers.
-
-    The compiler finds no such code by itself for rows as short as ours. Each lane is an ordinary
-    multiplication and addition, so the width of a processor's registers changes no bit.
-    """
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        a, b, c = (
-            context.make_array(kind)(context, builder, value)
-            for kind, value in zip(signature.args[:3], arguments[:3], strict=True)
-        )
-        top, side = arguments[3:]
-        vector = ir.VectorType(ir.DoubleType(), TILE)
-        first_lane = ir.Constant(ir.VectorType(ir.IntType(32), TILE), None)
-
-        def address(array: Any, i: Any, j: Any, kind: Any) -> Any:
-            offset = builder.add(builder.mul(i, builder.extract_value(array.shape, 1)), j)
-            return builder.bitcast(builder.gep(array.data, [offset]), kind.as_pointer())
-
-        rows = [builder.add(top, top.type(i)) for i in range(TILE)]
-        targets = [address(c, i, side, vector) for i in rows]
-        sums = [cgutils.alloca_once_value(builder, builder.load(at, align=8)) for at in targets]
-        with cgutils.for_range(builder, builder.extract_value(a.shape, 1)) as loop:
-            strip = builder.load(address(b, loop.index, side, vector), align=8)
-            for i, total in zip(rows, sums, strict=True):
-                factor = builder.load(address(a, i, loop.index, vector.element))
-                lanes = builder.insert_element(vector(None), factor, ir.IntType(32)(0))
-                term = builder.fmul(builder.shuffle_vector(lanes, lanes, first_lane), strip)
-                builder.store(builder.fadd(builder.load(total), term), total)
-        for at, total in zip(targets, sums, strict=True):
-            builder.store(builder.load(total), at, align=8)
-
-    matrix = types.float64[:, ::1]
-    return types.none(matrix, matrix, matrix, types.intp, types.intp), generate
+@helper
+def multiply(left: Floats, right: Floats, out: Floats, add: bool = False) -> None:
+    """`out = left @ right`, or with `add` `out += left @ right`, for padded matrices."""
+    terms, width = right.shape
+    b, last = np.intp(right.ctypes.data), _BYTES * (width - TILE)
+    for row in range(0, len(out), TILE):
+        a = np.intp(left.ctypes.data) + _BYTES * row * terms
+        c = np.intp(out.ctypes.data) + _BYTES * row * width
+        for side in range(0, last, _BYTES * 2 * TILE):
+            wide_tile(a, b + side, c + side, terms, width, add)
+        if width % (2 * TILE):
+            narrow_tile(a, b + last, c + last, terms, width, add)
 
 
 @helper
-def add_product(left: Floats, right: Floats, out: Floats) -> None:
-    """`out += left @ right`, for padded matrices."""
-    for row in range(0, out.shape[0], TILE):
-        for column in range(0, out.shape[1], TILE):
-            _add_tile(left, right, out, row, column)  # type: ignore[call-arg]
+def pack(matrix: Floats, values: Floats, places: Integers) -> None:
+    """List each row's entries that are not 0, and their columns. The last place is their count."""
+    for i in range(len(matrix)):
+        count = np.uintp(0)
+        for j in range(len(matrix)):
+            values[i, count], places[i, count] = matrix[i, j], j
+            count += np.uintp(matrix[i, j] != 0)
+        places[i, len(matrix)] = count
 
 
 @helper
-def multiply(left: Floats, right: Floats, out: Floats) -> None:
-    out.fill(0.0)
-    add_product(left, right, out)
+def multiply_packed(values: Floats, places: Integers, right: Floats, out: Floats) -> None:
+    """`multiply` to the same bits, for a packed left matrix at least SPARSE_LANES wide."""
+    width = len(right)
+    for column in range(0, width, SPARSE_LANES):
+        side = _BYTES * min(column, width - SPARSE_LANES)
+        for i in range(width):
+            a = np.intp(values.ctypes.data) + _BYTES * i * width
+            c = np.intp(out.ctypes.data) + _BYTES * i * width + side
+            rows = np.intp(places.ctypes.data) + _BYTES * i * (width + 1)
+            sparse_tile(a, np.intp(right.ctypes.data) + side, c, places[i, width], width, rows)
 
 
 @helper
@@ -109,7 +95,7 @@ def invert(matrix: Floats, tall: Floats, wide: Floats) -> bool:
         for i in range(size):
             for k in range(TILE):
                 tall[i, k], matrix[i, first + k] = -matrix[i, first + k], 0.0
-        add_product(tall, wide, matrix)
+        multiply(tall, wide, matrix, True)
         for k in range(TILE):
             for j in range(size):
                 matrix[first + k, j] = wide[k, j]

@@ -10,11 +10,12 @@ import math
 
 import numpy as np
 
-from harness.learning.arrays import Floats
+from harness.learning.arrays import Floats, Integers
 from harness.learning.compiling import compiled, helper
-from harness.learning.continuous.lbfgsb import EPSILON, PAIRS, WIDTH, Flags, aim, remember
+from harness.learning.continuous.lbfgsb import EPSILON, Flags, aim, no_curvature, remember
 from harness.learning.continuous.line_search import advance, begin
-from harness.learning.continuous.matrices import covariance, dot, multiply
+from harness.learning.continuous.matrices import covariance, dot, multiply, multiply_packed, pack
+from harness.learning.continuous.tiles import SPARSE_LANES
 
 _ROUNDS, _ACYCLIC, _LARGEST_RHO = 100, 1e-8, 1e16
 # scipy's rules for stopping. Where the search stops decides which local minimum it ends in.
@@ -49,16 +50,16 @@ def notears(data: Floats, penalty: float = 0.1) -> Floats:
 def _minimise(x: Floats, movable: Flags, moments: Floats, terms: Terms) -> float:
     """Move `x` to a minimum of the Lagrangian, and return h there."""
     count = len(x)
-    room = np.zeros((5, len(moments), len(moments)))
-    history, products = np.zeros((count, WIDTH)), np.zeros((3, WIDTH, WIDTH))
-    ages, free = np.zeros(PAIRS, np.intp), np.zeros(count, np.bool_)
+    room = np.zeros((6, len(moments), len(moments)))
+    places = np.zeros((len(moments), len(moments) + 1), np.intp)
+    model = no_curvature(count)
     gradient, new_gradient = np.zeros(count), np.zeros(count)
     target, direction, trial = np.zeros(count), np.zeros(count), np.zeros(count)
-    value, h = _lagrangian(x, moments, terms, room, gradient)
+    value, h = _lagrangian(x, moments, terms, room, places, gradient)
     theta, evaluations, first = 1.0, 1, True
     while evaluations <= _EVALUATIONS and not _is_flat(x, gradient, movable):
         accepted = False
-        if aim(history, products, ages, free, theta, x, gradient, movable, target):
+        if aim(model, theta, x, gradient, movable, target):
             longest = 1.0 if first else 1e10
             for i in range(count):
                 direction[i] = target[i] - x[i]
@@ -70,7 +71,7 @@ def _minimise(x: Floats, movable: Flags, moments: Floats, terms: Terms) -> float
             for _ in range(_TRIALS if start[2] < 0 else 0):
                 for i in range(count):
                     trial[i] = target[i] if step == 1 else max(x[i] + step * direction[i], 0.0)
-                new_value, new_h = _lagrangian(trial, moments, terms, room, new_gradient)
+                new_value, new_h = _lagrangian(trial, moments, terms, room, places, new_gradient)
                 evaluations += 1
                 slope = dot(new_gradient, direction)
                 search, next_step = advance(search, start, (step, new_value, slope), longest)
@@ -79,9 +80,9 @@ def _minimise(x: Floats, movable: Flags, moments: Floats, terms: Terms) -> float
                     break
                 step = next_step
         if not accepted:
-            if ages[0] == 0:
+            if model.ages[0] == 0:
                 break
-            ages.fill(0)  # Start again from steepest descent.
+            model.ages.fill(0)  # Start again from steepest descent.
             theta = 1.0
             continue
         change = target  # Its room is spare until the next direction is sought.
@@ -96,7 +97,7 @@ def _minimise(x: Floats, movable: Flags, moments: Floats, terms: Terms) -> float
             break
         if slope - start[2] > -EPSILON * start[2]:
             theta = dot(change, change) / ((slope - start[2]) * step)
-            remember(history, products, ages, free, direction, change)
+            remember(model, direction, change)
     return h
 
 
@@ -110,11 +111,12 @@ def _is_flat(x: Floats, gradient: Floats, movable: Flags) -> bool:
 
 @helper
 def _lagrangian(
-    x: Floats, moments: Floats, terms: Terms, room: Floats, gradient: Floats
+    x: Floats, moments: Floats, terms: Terms, room: Floats, places: Integers, gradient: Floats
 ) -> tuple[float, float]:
     """Its value and h. The gradient is written into `gradient`."""
     size, penalty, rho, alpha = terms
     weights, fitted, base, power, spare = room[0], room[1], room[2], room[3], room[4]
+    packed = room[5]
     padded, half = len(moments), moments.size
     w, predicted, observed = weights.ravel(), fitted.ravel(), moments.ravel()
     positive, negative = x[:half], x[half:]
@@ -122,30 +124,35 @@ def _lagrangian(
         w[i] = positive[i] - negative[i]
     multiply(moments, weights, fitted)
     loss = dot(w, predicted) / 2 - dot(w, observed)
-    # Built transposed, as the gradient of h wants its power.
     for i in range(size):
         for j in range(size):
-            base[i, j] = power[i, j] = weights[j, i] * weights[j, i] / size
+            base[i, j] = power[i, j] = weights[i, j] * weights[i, j] / size
         base[i, i] = power[i, i] = 1.0
         loss += moments[i, i] / 2
-    bit = 1
+    is_large = padded >= SPARSE_LANES  # The L1 penalty leaves most weights at exactly 0.
+    if is_large:
+        pack(base, packed, places)
+    bit, exponent = 1, 1
     while 2 * bit < size:
         bit *= 2
-    while bit > 1:
-        bit //= 2
-        multiply(power, power, spare)
-        if (size - 1) & bit:
-            multiply(spare, base, power)
+    while exponent < size - 1:
+        # Square, or multiply once more by the base, as the bits of the exponent say.
+        squares = exponent == (size - 1) // bit
+        if is_large and (exponent == 1 or not squares):
+            multiply_packed(packed, places, power, spare)
         else:
-            power, spare = spare, power
+            multiply(power if squares else base, power, spare)
+        power, spare = spare, power
+        exponent, bit = (2 * exponent, bit // 2) if squares else (exponent + 1, bit)
     h = total = 0.0
     for i in range(size):
         cycles = lengths = 0.0
         for j in range(size):
-            cycles += power[i, j] * base[j, i]
+            spare[i, j] = power[j, i]  # The gradient of h wants the transpose.
+            cycles += power[j, i] * base[i, j]
             lengths += positive[i * padded + j] + negative[i * padded + j]
         h, total = h + (cycles - 1), total + lengths
-    pressure, walks = 2 * (rho * h + alpha), power.ravel()
+    pressure, walks = 2 * (rho * h + alpha), spare.ravel()
     up, down = gradient[:half], gradient[half:]
     for i in range(half):
         smooth = predicted[i] - observed[i] + pressure * walks[i] * w[i]

@@ -16,7 +16,7 @@ from harness.learning.pc.colliders import Separators, orient
 from harness.learning.pc.independence import FisherZ, IndependenceTest
 
 _QUESTIONS_AT_ONCE = 1 << 16
-WORTH_COMPILING = 1 << 19
+WORTH_COMPILING = 1 << 17
 """The number of questions at one depth from which loading compiled code pays."""
 
 Separation = tuple[int, int, int]
