@@ -53,11 +53,15 @@ def ranked_states(column: Floats) -> tuple[Integers, Integers]:
 
 
 def _state_columns(column: Floats) -> Floats:
-    """A column for each state but the commonest. States too rare to speak alone share one."""
+    """A column for each state but the commonest.
+
+    Two very rare states that met in one row would pass for a strong link. So such states share a
+    column or, if they are rare even together and another column is left, count as the commonest.
+    """
     codes, counts = ranked_states(column)
-    common = int(np.clip((counts >= _FEWEST_ROWS_A_STATE).sum(), 1, MOST_STATES - 1))
-    kept = np.arange(1, max(min(common + 1, len(counts)), 2))
-    return (np.minimum(codes, common)[:, None] == kept).astype(float)
+    common = int(np.clip((counts >= _FEWEST_ROWS_A_STATE).sum(), 1, MOST_STATES))
+    has_rest = common == 1 or counts[common:].sum() >= _FEWEST_ROWS_A_STATE
+    return (np.minimum(codes, common)[:, None] == np.arange(1, common + has_rest)).astype(float)
 
 
 def _exact_correlation(values: Floats) -> Floats:

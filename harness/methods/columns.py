@@ -105,7 +105,7 @@ def _on_states(states: dict[str, int], mixed: bool) -> list[str]:
     """What a search that is not purely discrete makes of columns with these numbers of states."""
     if mixed:
         return [
-            f"{name} has {count} states; all but the {MOST_STATES - 1} commonest were read as one."
+            f"{name} has {count} states; all but the {MOST_STATES} commonest were pooled."
             for name, count in states.items()
             if count > MOST_STATES
         ]
