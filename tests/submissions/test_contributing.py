@@ -109,7 +109,7 @@ def better_f1(text):
         (
             "home",
             "submissions/my-llm-method/cassettes/*/asia/*.json",
-            lambda text: text.replace("END", "end"),
+            lambda text: text.replace(" -> ", " <- "),
             "was changed",
         ),
         (
