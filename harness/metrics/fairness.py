@@ -13,20 +13,18 @@ from harness.metrics.distances import repaired
 from harness.metrics.pairs import NEGLIGIBLE, path_f1, score_pairs
 from harness.metrics.registry import Case, Value, measure, metric
 from harness.metrics.structure import DECIMALS, on_nodes_of, share
-from harness.metrics.values import Fidelity
+from harness.metrics.values import AuditedEffects, Fidelity
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from harness.audit.result import PaperAudit
 
 
 def fidelity(
     graph: Graph,
     reference: Graph,
     path: Sequence[str] | None,
-    audit: PaperAudit | None,
-    reference_audit: PaperAudit | None,
+    audit: AuditedEffects | None,
+    reference_audit: AuditedEffects | None,
     data: pd.DataFrame | None = None,
 ) -> Fidelity:
     """The fidelity metrics that docs/metrics.md defines. One that is undefined is None.

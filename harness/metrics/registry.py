@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from harness.graph import Graph
+from harness.metrics.values import AuditedEffects
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from harness.audit.result import PaperAudit
 
 Section = Literal["metrics", "fidelity"]
 Value = float | int | bool | None
@@ -24,8 +23,8 @@ class Case:
     graph: Graph
     reference: Graph
     path: Sequence[str] | None = None
-    audit: PaperAudit | None = None
-    reference_audit: PaperAudit | None = None
+    audit: AuditedEffects | None = None
+    reference_audit: AuditedEffects | None = None
     data: pd.DataFrame | None = None
 
 

@@ -21,6 +21,14 @@ class Metrics(TypedDict):
     auprc: NotRequired[float | None]
 
 
+class AuditedEffects(TypedDict):
+    """What the fidelity metrics read from the paper's audit of a graph."""
+
+    path_count: int
+    total_effect: float
+    path_mass: float
+
+
 class Fidelity(TypedDict):
     path_recovered: bool | None
     path_f1: float | None
