@@ -60,8 +60,9 @@ def compare(
 
     `a` and `b` are each `METHOD` or `METHOD@MODEL`. With no model named, every recorded one is
     compared. Intervals are Student's at 95%, over the repeats, and `p_corrected` is Holm's, for
-    all the differences returned. Unless `suite`, `variant` and `n` say otherwise, the samples are
-    the first that the two share, starting with the leaderboard's standardised ones.
+    all the differences returned. Unless `suite`, `variant` and `n` say otherwise, the samples come
+    from the first suite that both ran, starting with the leaderboard, and are standardised unless
+    another variant covers more benchmarks.
 
     >>> compare(load_results(), "ges", "pc")["differences"][0]["difference"]
     """
@@ -75,10 +76,16 @@ def compare(
     known = list(dict.fromkeys(key for record in results.records for key in scores_of(record)))
     for key in (key for key in metrics if key not in known):
         raise unknown_name("metric", key, known)
-    for board in _boards(kept, suite):
-        shared = {pair: names for pair in pairs if (names := _shared(board, *pair))}
-        if shared and variant in (None, board.variant):
-            return _compared(board, shared, [*map(measure_called, metrics)])
+    for name in [suite] if suite else _suites(kept):
+        records = [record for record in kept.records if record["suite"] == name]
+        options = [
+            (board, {pair: names for pair in pairs if (names := _shared(board, *pair))})
+            for board in boards_of(kept, records, paper_cells(kept.records, name))
+            if variant in (None, board.variant)
+        ]
+        if options := [option for option in options if option[1]]:
+            widest = max(options, key=lambda option: sum(map(len, option[1].values())))
+            return _compared(*widest, [*map(measure_called, metrics)])
     raise InputError(
         f"{a} and {b} share no sample among these records, so no difference can be paired; run "
         "both on one suite, or widen --suite, --benchmarks, --variant and --n."
@@ -105,13 +112,9 @@ def _pairs(first: list[Entry], second: list[Entry]) -> list[tuple[Entry, Entry]]
     return [(a, b) for a, b in pairs if a.model == b.model] or pairs * (first != second)
 
 
-def _boards(results: Results, suite: str | None) -> Iterator[Board]:
-    held = {record["suite"] for record in results.records}
-    for name in (
-        [suite] if suite else dict.fromkeys(["leaderboard", "paper", *RANKED_SUITES, *sorted(held)])
-    ):
-        records = [record for record in results.records if record["suite"] == name]
-        yield from boards_of(results, records, paper_cells(results.records, name))
+def _suites(results: Results) -> list[str]:
+    held = sorted({record["suite"] for record in results.records})
+    return list(dict.fromkeys(["leaderboard", "paper", *RANKED_SUITES, *held]))
 
 
 def _shared(board: Board, first: Entry, second: Entry) -> list[str]:

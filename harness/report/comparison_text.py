@@ -23,11 +23,12 @@ def comparison_text(comparison: Comparison) -> str:
         parts.append(TextTable("", title, _HEADERS, [*map(_cells, own)], [_finding(own[0])]).text())
     sizes = listed(f"{size:,}" for size in comparison["n"])
     tests = sum(row["p"] is not None for row in rows)
-    method = (
-        f"Samples: the {comparison['suite']} suite, {comparison['variant']}, {sizes} rows. Paired "
-        "t-tests over the repeats that both ran, with Holm's correction for "
-        f"{counted(tests, 'test')}. Intervals are not corrected."
-    )
+    method = f"Samples: the {comparison['suite']} suite, {comparison['variant']}, {sizes} rows."
+    if tests:
+        method += (
+            " Paired t-tests over the repeats that both ran, with Holm's correction for "
+            f"{counted(tests, 'test')}. Intervals are not corrected."
+        )
     return "\n\n".join([*parts, textwrap.fill(method, 100)])
 
 

@@ -52,6 +52,16 @@ def test_a_missing_benchmark_and_a_failed_run_are_told_of(results):
     assert "llm-bfs with big failed on 1 of the samples" in failed
 
 
+def test_the_variant_is_the_one_that_covers_most_benchmarks():
+    both = ("asia", "alzheimers")
+    results = results_of(
+        *(repeats("ges", GES, benchmarks=both, variant=each) for each in ("raw", "standardised")),
+        repeats("pc", [0.4], benchmarks=both, variant="raw", suite="paper"),
+    )
+    found = compare(results, "pc", "ges")
+    assert (found["variant"], found["benchmarks"]) == ("raw", list(both))
+
+
 def test_the_suite_is_the_first_that_both_ran(results):
     found = compare(results, "pc", "ges")
     assert (found["suite"], found["variant"], found["n"]) == ("sample-size", "raw", [500])

@@ -47,7 +47,7 @@ def test_a_row_that_lacks_a_benchmark_is_ranked_only_where_it_ran():
     board = front(repeats("ges", GES), repeats("llm-bfs", [0.9], "m", TWO[:1]))
     assert ranks(board) == [(1, "ges", 5)]
     assert (
-        "Not ranked: llm-bfs with m, which ran only on Alzheimer's." in board_tables(board)[0].notes
+        "Not ranked: llm-bfs with m, which has standardised runs only on Alzheimer's." in board_tables(board)[0].notes
     )
     assert ranks(board.on(TWO[0])) == [(1, "llm-bfs@m", 1), (2, "ges", 5)]
 

@@ -69,7 +69,8 @@ def ranking_table(board: Board) -> TextTable:
 def coverage(board: Board, benchmarks: Sequence[str]) -> str:
     if len(benchmarks) == len(board.benchmarks):
         return "has no one repeat on every benchmark"
-    return f"ran only on {listed(title_of(board.results, name) for name in benchmarks)}"
+    titles = listed(title_of(board.results, name) for name in benchmarks)
+    return f"has {board.variant} runs only on {titles}"
 
 
 def cautions(board: Board) -> list[str]:

@@ -17,7 +17,7 @@ def headline(board: Board) -> list[str]:
     rows = standings(board)
     ranked = [row for row in rows if row.rank]
     if not ranked:
-        return ["No method has run on every benchmark of this board, so none is ranked."]
+        return ["Floors and the ceiling apart, no method ran on all of these benchmarks."]
     sureness = " ".join([*_sureness(ranked), *_floor_warning(rows)])
     return list(filter(None, [_leader(board, ranked), sureness, _gains(board), _models(board)]))
 
