@@ -11,7 +11,7 @@ from harness.graph import Edge, Graph
 
 # The reference is spread out, and given a border, to leave room for the edges that it lacks.
 _WIDTH, _MOST_STRETCH, _DOWN = 700, 1.8, 1.25
-_BORDER, _CLEARANCE, _DIP = 26, 6, 30
+_BORDER, _CLEARANCE, _DIP = 26, 6, 46
 
 
 class Overlay:
@@ -81,7 +81,10 @@ class Overlay:
         """Through the nearest gap in each row between the two, so that it crosses no node."""
         (x0, y0), (x1, y1) = self._centres[top], self._centres[bottom]
         if y0 == y1:
-            dip = (x0 + x1) / 2, y0 + self._height(y0) / 2 + _DIP * min(0.9, 0.5 + (x1 - x0) / 800)
+            dip = (
+                (x0 + x1) / 2,
+                y0 + self._height(y0) / 2 + _DIP * min(0.95, 0.35 + (x1 - x0) / 600),
+            )
             return [self._port(top, x1, 1), dip, self._port(bottom, x0, 1)]
         points: list[Point] = []
         for y in (y for y in self._rows if y0 < y < y1):

@@ -61,6 +61,11 @@ def curve(points: list[Point], directed: bool) -> str:
         head = f'<polygon points="{" ".join(f"{a:.1f},{b:.1f}" for a, b in corners)}"/>'
         points = [*points[:-1], (x - dx, y - dy)]
     course = f"M{points[0][0]:.1f},{points[0][1]:.1f}"
+    if len(points) == 3 and points[1][1] > max(points[0][1], y):  # It joins two nodes of one row.
+        (x0, y0), (_, lowest), (x1, y1) = points
+        pull = y0 + (lowest - y0) * 4 / 3
+        course += f"C{x0:.1f},{pull:.1f} {x1 - (x1 - x0) / 12:.1f},{pull:.1f} {x1:.1f},{y1:.1f}"
+        return f'<path d="{course}"/>{head}'
     for (x0, y0), (x1, y1) in pairwise(points):
         middle = (y0 + y1) / 2
         lean = (x1 - x0) / 12 if directed and (x1, y1) == points[-1] else 0

@@ -47,7 +47,8 @@ def test_a_row_that_lacks_a_benchmark_is_ranked_only_where_it_ran():
     board = front(repeats("ges", GES), repeats("llm-bfs", [0.9], "m", TWO[:1]))
     assert ranks(board) == [(1, "ges", 5)]
     assert (
-        "Not ranked: llm-bfs with m, which has standardised runs only on Alzheimer's." in board_tables(board)[0].notes
+        "Not ranked: llm-bfs with m, which has standardised runs only on Alzheimer's."
+        in board_tables(board)[0].notes
     )
     assert ranks(board.on(TWO[0])) == [(1, "llm-bfs@m", 1), (2, "ges", 5)]
 
@@ -106,6 +107,10 @@ def test_the_lead_is_corrected_for_the_number_of_rivals():
     rivals = [repeats(name, [0.5, 0.52, 0.38]) for name in ("dagma", "notears")]
     assert "which is significant" in said(*pair)
     assert "which is not significant" in said(*pair, *rivals)
+    assert [board_tables(front(*groups))[0].rows[1][-1] for groups in (pair, [*pair, *rivals])] == [
+        "-0.11 ± 0.10, behind",
+        "-0.11 ± 0.10, likely behind",
+    ]
 
 
 def test_what_a_model_adds_is_paired_with_the_same_search_on_the_same_samples():
@@ -124,8 +129,8 @@ def test_what_a_model_adds_is_paired_with_the_same_search_on_the_same_samples():
 @pytest.mark.parametrize(
     ("models", "expected"),
     [
-        (["a", "b"], "These models are not the paper's gpt-4o-mini"),
-        (["gpt-4o-mini-tts"], "gpt-4o-mini-tts is not the paper's"),
+        (["a", "b"], "gpt-4o-mini, is not on this board, which has only a and b."),
+        (["gpt-4o-mini-tts"], "is not on this board"),
         (["a", "gpt-4o-mini"], "gpt-4o-mini is the paper's model; a is not."),
         (["openai/gpt-4o-mini-2024-07-18"], "2024-07-18 is the paper's model."),
     ],

@@ -96,7 +96,7 @@ def test_who_leads(page, site):
     )
     headline = page.inner_text("#headline")
     assert headline.startswith(methods[0]) and "significant" in headline
-    assert "not the paper's gpt-4o-mini" in headline
+    assert "gpt-4o-mini, is not on this board" in headline
     assert all(page.locator("#ranked .who .summary").all_inner_texts())
     assert "llm-pairwise" in page.inner_text("#incomplete")
     assert page.evaluate("document.querySelector('figure img').naturalWidth") > 0

@@ -14,7 +14,7 @@ from harness.report.ranking.headline import headline
 from harness.report.ranking.standings import Standing, model_gains, outcome, standings
 from harness.report.statistics import Paired, mean, p_value, rank_agreement, with_interval
 from harness.report.table import TextTable, shown
-from harness.report.views import is_current, title_of
+from harness.report.views import benchmarks_in, is_current, title_of
 from harness.report.wording import counted, listed
 
 GUIDE = [
@@ -23,12 +23,13 @@ GUIDE = [
     "run that failed counts as the empty graph.",
     m.explained([m.F1, m.FIDELITY]),
     "Rows differ in their repeats, so each is set against the leader on the repeats that the two "
-    "share, by a paired t-test at 5% with Holm's correction for the number of rows. A "
-    "difference's interval is not corrected, so it can exclude zero where the test finds nothing. "
-    "With few repeats, little can be told apart.",
+    "share, by a paired t-test at 5% with Holm's correction for the number of rows. "
+    "“Behind” passes that test; “likely behind” passes it only before the correction. With few "
+    "repeats, little can be told apart.",
     "A floor is a trivial rule that a method should beat. The ceiling is the true graph with only "
     "the directions that independences in data can reveal (its CPDAG); a method that knows more "
-    "can pass it. Neither is ranked.",
+    "can pass it. It is no ceiling on fidelity, since an audit must guess the other directions. "
+    "Neither is ranked.",
 ]
 RAW_WARNING = (
     "In raw simulated data a variable's variance grows along the causal order, so sorting by "
@@ -81,6 +82,12 @@ def cautions(board: Board) -> list[str]:
             "Each repeat draws rows from one fixed table, so intervals cover the draw of rows and "
             "not another experiment."
         )
+    audited = benchmarks_in(
+        record for runs in board.runs.values() for record in runs.values() if record["fidelity"]
+    )
+    if 0 < len(audited) < len(board.benchmarks):
+        titles = listed(title_of(board.results, name) for name in audited)
+        found.append(f"Fidelity is on {titles} alone, as the rest name no protected attribute.")
     outdated = sum(
         record["suite"] == board.suite
         and record["benchmark"] in board.benchmarks

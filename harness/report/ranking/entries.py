@@ -55,6 +55,8 @@ def entry_of(record: Record, results: Results) -> Entry:
     summary = built_in.summary if built_in else record["stamp"].get("summary", "")
     if submission:
         summary = submission["summary"]
+    elif record.get("ceiling"):
+        summary = "The reference graph, undirected wherever data cannot tell the direction."
     kind = "data" if not record["model"] else "hybrid" if reads_data(record) else "model"
     kind = "ceiling" if record.get("ceiling") else "floor" if record["floor"] else kind
     return Entry(record["method"], record["model"], kind, str(summary), bool(submission))

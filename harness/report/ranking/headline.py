@@ -83,15 +83,17 @@ def _gains(board: Board) -> str:
         effect = f"{change}, {_significance(test)}" if test.difference else "changes nothing"
         said.setdefault(
             guided.model,
-            f"{guided.model} {effect}: {guided.method} against {plain.method}, "
-            f"on {counted(test.repeats, 'repeat')}.",
+            f"In {guided.method} against {plain.method}, on {counted(test.repeats, 'repeat')}, "
+            f"{guided.model} {effect}.",
         )
     if not said:
         return (
             "What a model adds is not measured here: no guided method shares a repeat with the "
             "same search without a model."
         )
-    return " ".join(["Against the same search without a model,", *said.values()])
+    return " ".join(
+        ["What a model adds shows against the same search without one.", *said.values()]
+    )
 
 
 def _models(board: Board) -> str:
@@ -104,5 +106,4 @@ def _models(board: Board) -> str:
     if same:
         verb = "are" if others[1:] else "is"
         return f"{listed(same)} is the paper's model; {listed(others)} {verb} not."
-    subject = "These models are" if others[1:] else f"{others[0]} is"
-    return f"{subject} not the paper's {theirs}, so nothing here says how that model would rank."
+    return f"The paper's model, {theirs}, is not on this board, which has only {listed(others)}."

@@ -10,7 +10,7 @@ from harness.llm.editions import FIRST_EDITION
 from harness.report.measures import F1, Measure
 from harness.report.ranking.boards import Board
 from harness.report.ranking.entries import Entry
-from harness.report.statistics import Paired, corrected
+from harness.report.statistics import LEVEL, Paired, corrected
 
 # Each guided method, the one to quote first, and the same search without a model.
 UNGUIDED = {
@@ -86,6 +86,7 @@ def outcome(test: Paired | None) -> str:
         return "no shared repeat"
     if test.p is None:
         return "untested"
-    if not test.significant:
-        return "not told apart"
-    return "ahead" if test.difference > 0 else "behind"
+    side = "ahead" if test.difference > 0 else "behind"
+    if test.significant:
+        return side
+    return f"likely {side}" if test.p < LEVEL else "not told apart"
