@@ -8,9 +8,9 @@ from typing import TypedDict
 from harness.errors import InputError, unknown_name
 from harness.records import Results, is_simulated
 from harness.report.measures import Measure, measure_called, scores_of
-from harness.report.ranking.board_tables import cautions
 from harness.report.ranking.boards import RANKED_SUITES, Board, boards_of, paper_cells
 from harness.report.ranking.entries import Entry
+from harness.report.ranking.notes import cautions
 from harness.report.statistics import Paired, corrected
 from harness.report.views import benchmarks_in, methods_in, models_in, selected
 from harness.report.wording import listed
@@ -103,7 +103,9 @@ def _entries(results: Results, spec: str) -> list[Entry]:
     if model and model not in models:
         raise unknown_name(f"record of {method} with the model", model, models)
     real = [name for name in models if not is_simulated(name)]
-    return [Entry(method, each) for each in ([model] if model else real or models or [None])]
+    return [Entry(method, each) for each in ([model] if model else real or models)] or [
+        Entry(method, None)
+    ]
 
 
 def _pairs(first: list[Entry], second: list[Entry]) -> list[tuple[Entry, Entry]]:
@@ -128,11 +130,12 @@ def _compared(
     tests: dict[tuple[Entry, Entry, str, str | None], Paired] = {}
     warnings = cautions(board)
     for (first, second), names in shared.items():
-        parts = {None: board.on(*names)} if names[1:] else {}
+        parts: dict[str | None, Board] = {None: board.on(*names)} if names[1:] else {}
+        parts |= {name: board.on(name) for name in names}
         for measure in measures:
             found = {
                 (first, second, measure.key, name): test
-                for name, part in {**parts, **{name: board.on(name) for name in names}}.items()
+                for name, part in parts.items()
                 if (test := part.paired(first, second, measure))
             }
             tests |= found

@@ -9,7 +9,7 @@ from pathlib import Path
 from harness.errors import CellFailed, InputError
 from harness.llm import Reply
 from harness.llm.interaction import Interaction, replies_sha256
-from harness.llm.recording.cassette import cassettes_in, read_cassette
+from harness.llm.recording.cassette import Interactions, cassettes_in, read_cassette
 from harness.llm.recording.cassette_paths import cassette_path
 from harness.records import Cell, is_simulated
 from harness.records.schema import Record, StoredCall
@@ -96,7 +96,7 @@ class CassetteLibrary:
     submissions: Mapping[str, Path]
     """Each one's folder of cassettes, by name."""
     _benchmark: str = ""
-    _folders: dict[Path, dict[Path, dict[str, Interaction]]] = field(default_factory=dict)
+    _folders: dict[Path, dict[Path, Interactions]] = field(default_factory=dict)
 
     def conversation(self, record: Record) -> Conversation:
         if not record["model"] or not record["usage"]["calls"]:
@@ -117,12 +117,13 @@ class CassetteLibrary:
 
     def _cassettes(
         self, record: Record, model: str
-    ) -> tuple[list[dict[str, Interaction]], list[dict[str, Interaction]]]:
+    ) -> tuple[list[Interactions], list[Interactions]]:
         """The cell's own, and those beside it, from which it may have taken replies too."""
         if self._benchmark != record["benchmark"]:
             self._benchmark, self._folders = record["benchmark"], {}
         submitted = self.submissions.get(record.get("submission", record["method"]))
-        own, others = [], []
+        own: list[Interactions] = []
+        others: list[Interactions] = []
         for root in filter(None, [submitted, *self.roots]):
             file = cassette_path(root, model, record["benchmark"], Cell.of(record).name)
             if file.parent not in self._folders:

@@ -57,10 +57,9 @@ class Paired:
         if len(gaps) < 2:
             return cls(fmean(first), fmean(second), len(gaps), None, None)
         gap, error = abs(fmean(gaps)), _standard_error(gaps)
+        p = None if gap > _ROUNDING else 1.0
         if error > _ROUNDING:
             p = 2 * float(stdtr(len(gaps) - 1, -gap / error))
-        else:
-            p = None if gap > _ROUNDING else 1.0
         return cls(fmean(first), fmean(second), len(gaps), margin(gaps), p, p)
 
     @property

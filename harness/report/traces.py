@@ -39,7 +39,7 @@ def step_lines(step: Mapping[str, Any]) -> list[str]:
     """The step's heading, and then its details, indented."""
     try:
         return list(_lines(step))
-    except (TypeError, KeyError, ValueError):
+    except (TypeError, KeyError, ValueError, AttributeError):
         return [str(step)]  # A submitted method may keep steps of any shape.
 
 

@@ -60,7 +60,8 @@ def title_of(results: Results, benchmark: str) -> str:
 
 
 def is_locked(results: Results, record: Record) -> bool:
-    size = results.cards.get(record["benchmark"], {}).get("n")
+    card = results.cards.get(record["benchmark"])
+    size = card["n"] if card else None
     return (record["variant"], record["n"], record["repeat"]) == ("raw", size, 0)
 
 

@@ -50,7 +50,9 @@ def site(tmp_path_factory):
         results.submissions["wordy-walk"] |= {"author": HOSTILE, "url": "javascript:alert(1)"}
         first = next(r for r in results.records if (r["method"], r["suite"]) == ("got-cd", "paper"))
         _, calls = runs.conversation(first["benchmark"], "got-cd")
-        first["calls"] = [{"key": each.identity.key[:16], "read": [[0, 9]]} for each in calls]
+        first["calls"] = [{"key": each.identity.key[:16]} for each in calls]
+        first["calls"][0]["read"] = [[0, 9]]
+        first["warnings"] = ["Half an emoji: \ud83d"]
         return write_site(results, "site").resolve()
 
 

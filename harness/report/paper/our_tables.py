@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
-
+from harness.audit.result import PaperAudit
 from harness.records.schema import Record
 from harness.report.table import TextTable, shown
 from harness.report.views import K_SETTINGS, Locked, is_valid_dag, title_of
@@ -38,7 +36,7 @@ def structure_table(
     rows = [
         [
             record["method"],
-            *(shown(record["metrics"][key]) for key in (*_STRUCTURE.values(), "shd")),
+            *(shown(record["metrics"].get(key)) for key in (*_STRUCTURE.values(), "shd")),
             _dag(record),
             shown(record["usage"]["calls"]),
             record["status"],
@@ -92,7 +90,7 @@ def _k_table(locked: Locked, benchmarks: list[str]) -> TextTable:
         [
             title_of(locked.results, benchmark),
             str(k),
-            *(shown(record["metrics"][key]) for key in _STRUCTURE.values()),
+            *(shown(record["metrics"].get(key)) for key in _STRUCTURE.values()),
             _dag(record),
             *_effects(record["audit"]),
             record["audit"]["verdict"] if record["audit"] else shown(None),
@@ -111,8 +109,8 @@ def _roles_table(locked: Locked) -> TextTable:
     rows = [
         [
             title_of(locked.results, card["name"]),
-            card["protected"],
-            card["outcome"],
+            card["path"][0],
+            card["path"][-1],
             " → ".join(card["path"]),
             "the paper" if card["roles_from_paper"] else "the benchmark's author",
         ]
@@ -128,11 +126,11 @@ def audit_table(
 ) -> TextTable:
     rows = []
     for benchmark in benchmarks:
-        audits = {"reference": locked.results.cards.get(benchmark, {}).get("audit")}
+        card = locked.results.cards.get(benchmark)
+        audits = {"reference": card["audit"] if card else None}
         for record in locked.on(benchmark, methods):
-            audits[record["method"] + " (failed)" * (record["status"] == "failed")] = record[
-                "audit"
-            ]
+            failed = record["status"] == "failed"
+            audits[record["method"] + " (failed)" * failed] = record["audit"]
         rows += [
             [
                 title_of(locked.results, benchmark),
@@ -156,12 +154,12 @@ def audit_table(
     return TextTable(name, title, headers, rows, [" ".join(notes)])
 
 
-def _effects(audit: Mapping[str, Any] | None) -> list[str]:
+def _effects(audit: PaperAudit | None) -> list[str]:
     if audit is None:
         return [shown(None)] * len(_AUDIT)
     sizes = (_on_paths(audit, audit[key]) for key in ("total_effect", "path_mass"))
     return [shown(audit["path_recovered"]), shown(audit["path_count"]), *sizes]
 
 
-def _on_paths(audit: Mapping[str, Any], value: float | None) -> str:
+def _on_paths(audit: PaperAudit, value: float | None) -> str:
     return shown(value) if audit["path_count"] else NO_PATH

@@ -11,31 +11,12 @@ from harness.report import measures as m
 from harness.report.ranking.boards import RANKED_SUITES, Board, boards
 from harness.report.ranking.entries import KINDS, Entry
 from harness.report.ranking.headline import headline
+from harness.report.ranking.notes import GUIDE, cautions, coverage
 from harness.report.ranking.standings import Standing, model_gains, outcome, standings
-from harness.report.statistics import Paired, mean, p_value, rank_agreement, with_interval
+from harness.report.statistics import Paired, p_value, with_interval
 from harness.report.table import TextTable, shown
-from harness.report.views import benchmarks_in, is_current, title_of
-from harness.report.wording import counted, listed
+from harness.report.views import title_of
 
-GUIDE = [
-    "A repeat is one fresh sample from every benchmark, with fresh replies from the model. Each "
-    "figure is a mean over the benchmarks, then over the row's own repeats, ± its 95% interval. A "
-    "run that failed counts as the empty graph.",
-    m.explained([m.F1, m.FIDELITY]),
-    "Rows differ in their repeats, so each is set against the leader on the repeats that the two "
-    "share, by a paired t-test at 5% with Holm's correction for the number of rows. "
-    "“Behind” passes that test; “likely behind” passes it only before the correction. With few "
-    "repeats, little can be told apart.",
-    "A floor is a trivial rule that a method should beat. The ceiling is the true graph with only "
-    "the directions that independences in data can reveal (its CPDAG); a method that knows more "
-    "can pass it. It is no ceiling on fidelity, since an audit must guess the other directions. "
-    "Neither is ranked.",
-]
-RAW_WARNING = (
-    "In raw simulated data a variable's variance grows along the causal order, so sorting by "
-    "variance finds much of the graph, and methods that depend on the columns' units look better "
-    "than they would on real measurements. Standardising takes that clue away."
-)
 PAIRED_HEADERS = ["Shared repeats", "Difference in F1", "Corrected p", "Outcome"]
 
 
@@ -65,38 +46,6 @@ def ranking_table(board: Board) -> TextTable:
         for entry, names in board.incomplete.items()
     ]
     return TextTable("rankings", board.title, headers, rows, notes)
-
-
-def coverage(board: Board, benchmarks: Sequence[str]) -> str:
-    if len(benchmarks) == len(board.benchmarks):
-        return "has no one repeat on every benchmark"
-    titles = listed(title_of(board.results, name) for name in benchmarks)
-    return f"has {board.variant} runs only on {titles}"
-
-
-def cautions(board: Board) -> list[str]:
-    """What a reader must know before trusting this board."""
-    found = [RAW_WARNING] if board.variant == "raw" and board.suite != "real" else []
-    if board.suite == "real":
-        found.append(
-            "Each repeat draws rows from one fixed table, so intervals cover the draw of rows and "
-            "not another experiment."
-        )
-    audited = benchmarks_in(
-        record for runs in board.runs.values() for record in runs.values() if record["fidelity"]
-    )
-    if 0 < len(audited) < len(board.benchmarks):
-        titles = listed(title_of(board.results, name) for name in audited)
-        found.append(f"Fidelity is on {titles} alone, as the rest name no protected attribute.")
-    outdated = sum(
-        record["suite"] == board.suite
-        and record["benchmark"] in board.benchmarks
-        and not is_current(board.results, record)
-        for record in board.results.records
-    )
-    if outdated:
-        found.append(f"Left out: {counted(outdated, 'run')} on another version of a benchmark.")
-    return found
 
 
 def _named(entry: Entry) -> list[str]:
@@ -191,31 +140,6 @@ def _gains(board: Board) -> TextTable:
         "Both sides ran on the same samples. The correction is Holm's, for the rows of this table."
     )
     return TextTable("gains", "What the model adds", headers, rows, [note])
-
-
-def agreement(board: Board) -> str:
-    """Whether a good graph goes with a faithful audit. Empty where that cannot be said."""
-    entries = [e for e in board.whole if e.competes and board.by_repeat(e, m.FIDELITY)]
-    overall = rank_agreement(
-        *([fmean(board.by_repeat(entry, each)) for entry in entries] for each in (m.F1, m.FIDELITY))
-    )
-    samples: dict[tuple[str, int], list[Record]] = {}
-    for entry in entries:
-        for sample, record in board.runs[entry].items():
-            samples.setdefault(sample, []).append(record)
-    within = mean(
-        rank_agreement([m.F1(r) or 0 for r in records], [m.PATH_F1(r) or 0 for r in records])
-        for records in samples.values()
-    )
-    if overall is None:
-        return ""
-    return (
-        f"Ranking by F1 and by fidelity agree at a Kendall's tau of {shown(overall, 2)}, where 1 "
-        "is the same order and 0 is no relation."
-    ) + (
-        f" On the average sample, F1 and path F1 agree at {shown(within, 2)}."
-        * (within is not None)
-    )
 
 
 def leaderboard_markdown(results: Results) -> str:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from harness.records.paper_names import PAPER_BENCHMARKS
 from harness.report import measures as m
 from harness.report.ranking import board_tables as tables
+from harness.report.ranking import notes
 from harness.report.ranking.boards import RANKED_SUITES, Board, boards
 from harness.report.ranking.headline import headline
 from harness.report.ranking.standings import Standing, outcome, standings
@@ -43,7 +44,7 @@ class Row:
     address: str
     f1: Mean
     fidelity: Mean
-    shd: Mean
+    shd: float | None
     calls: float | None
     failures: int
     outcome: str
@@ -92,13 +93,13 @@ def _write(site: Site, page: BoardPage, siblings: Sequence[BoardPage]) -> None:
             link.address for link in site.suites if link.text == RANKED_SUITES[board.suite]
         ),
         headline=headline(board),
-        cautions=[*tables.cautions(board), *site.results.warnings],
+        cautions=[*notes.cautions(board), *site.results.warnings],
         raw=next((p.address for p in _variants(page, siblings) if p.board.variant == "raw"), None),
         rows=[_row(board, standing) for standing in standings(board)],
         incomplete=[
             (
                 entry,
-                tables.coverage(board, names),
+                notes.coverage(board, names),
                 [
                     p
                     for p in siblings
@@ -115,8 +116,8 @@ def _write(site: Site, page: BoardPage, siblings: Sequence[BoardPage]) -> None:
         downloads=downloads,
         figures=figures,
         scatter=scatter,
-        agreement=tables.agreement(board) if scatter else "",
-        guide=tables.GUIDE,
+        agreement=notes.agreement(board) if scatter else "",
+        guide=notes.GUIDE,
         measures=m,
     )
 
@@ -126,7 +127,9 @@ def _row(board: Board, standing: Standing) -> Row:
     return Row(
         standing,
         method_page(entry) if board.benchmarks[1:] else runs_page(records[0]),
-        *(Mean.of(board.by_repeat(entry, measure)) for measure in (m.F1, m.FIDELITY, m.SHD)),
+        f1=Mean.of(board.by_repeat(entry, m.F1)),
+        fidelity=Mean.of(board.by_repeat(entry, m.FIDELITY)),
+        shd=mean(board.by_repeat(entry, m.SHD)),
         calls=mean(record["usage"]["calls"] for record in records),
         failures=tables.failures(records),
         outcome=outcome(standing.against_leader),

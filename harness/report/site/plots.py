@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from statistics import fmean
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from harness.report.measures import F1, FIDELITY
 from harness.report.ranking.boards import Board
@@ -27,7 +27,12 @@ COLOURS = {
     "ceiling": "#374151",
 }
 # Without a fixed salt and no date, each build would give other files.
-_STYLE = {"svg.hashsalt": "board", "svg.fonttype": "none", "text.parse_math": False, "font.size": 9}
+_STYLE: Any = {
+    "svg.hashsalt": "board",
+    "svg.fonttype": "none",
+    "text.parse_math": False,
+    "font.size": 9,
+}
 _UNDATED = {
     "svg": dict.fromkeys(["Date", "Creator", "Format", "Type"]),
     "pdf": {"CreationDate": None},

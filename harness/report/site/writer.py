@@ -55,7 +55,8 @@ class Site:
         self._pages.globals |= {"to": addresses, "KINDS": KINDS, "suites": self.suites}
 
     def page(self, name: str, template: str, **values: object) -> None:
-        self.files[name] = self._pages.get_template(template).render(here=name, **values)
+        text = self._pages.get_template(template).render(here=name, **values)
+        self.files[name] = text.encode(errors="replace")  # A reply can end in half a character.
 
     def offer(
         self, heading: str, what: str, files: dict[str, str] | dict[str, bytes]
