@@ -27,7 +27,7 @@ def test_tiers(text, tiers):
     ("text", "edges"),
     [
         ("*->sex", [(name, "Sex") for name in NAMES[1:]]),
-        ("q*->y, sex → y,", [("q1", "y"), ("q2", "y"), ("Sex", "y")]),
+        ("q*->y, sex -> y,", [("q1", "y"), ("q2", "y"), ("Sex", "y")]),
         ("q*->q*", [("q1", "q2"), ("q2", "q1")]),
         ('"weight, kg"->y,age<30->y', [("weight, kg", "y"), ("age<30", "y")]),
         ("dose[1,2]->y,a*b->y", [("dose[1,2]", "y"), ("a*b", "y")]),
@@ -42,7 +42,7 @@ def test_edges(text, edges):
     ("stated", "message"),
     [
         ({"tiers": "sex, y"}, "both sides"),
-        ({"tiers": "sex < < y"}, "both sides"),
+        ({"tiers": "sex < , < y"}, "both sides"),
         ({"tiers": "sexx < y"}, "did you mean 'Sex'"),
         ({"tiers": "age<30 < y"}, "in quotes"),
         ({"tiers": "q* < *1"}, "q1 is in two tiers"),
