@@ -69,9 +69,11 @@ def flop_repeats(restarts: int) -> bool:
 
 
 def lingam(data: Floats) -> Floats:
-    """The weight of each edge from row to column."""
+    """The weight of each edge from row to column, for standardised data."""
+    # Discrete columns tie exactly, and each processor's rounding would pick another winner.
+    nudged = data + 1e-6 * np.random.RandomState(0).uniform(-1, 1, data.shape)
     with _library("causallearn.search.FCMBased.lingam") as module:
-        return module.DirectLiNGAM().fit(data).adjacency_matrix_.T
+        return module.DirectLiNGAM().fit(nudged).adjacency_matrix_.T
 
 
 def _pattern(endpoints: Any) -> Pattern:

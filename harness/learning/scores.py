@@ -51,15 +51,11 @@ class Score(ABC):
 
 
 class _GaussianScore(Score):
-    """Columns are standardised, so that units do not matter. `ridge` adds to each variance.
+    """Columns are standardised, so that units do not matter. `ridge` adds to each variance."""
 
-    Where the correlation matrix is given as `related`, only the shape of `data` is read.
-    """
-
-    def __init__(self, data: Floats, ridge: float = 0.0, related: Floats | None = None) -> None:
+    def __init__(self, data: Floats, ridge: float = 0.0) -> None:
         super().__init__(data)
-        related = correlation(data) if related is None else related
-        self._correlation = related + ridge * np.eye(self.size)
+        self._correlation = correlation(data) + ridge * np.eye(self.size)
         self._factors: dict[tuple[int, ...], tuple[Floats, Floats]]
         self._factors = {(): (np.empty((0, self.size)), np.full(self.size, 1 + ridge))}
 
@@ -110,9 +106,9 @@ class GaussianEvidence(_GaussianScore):
 
     _PRIOR_FREEDOM = 3
 
-    def __init__(self, data: Floats, related: Floats | None = None) -> None:
+    def __init__(self, data: Floats) -> None:
         self._freedom = len(data) - 1
-        super().__init__(data, 1 / self._freedom, related)
+        super().__init__(data, ridge=1 / self._freedom)
 
     def gains(self, child: int, parents: tuple[int, ...]) -> Floats:
         spread = self._log_spread(parents) + np.log(self._factor(parents)[1] * self._freedom)

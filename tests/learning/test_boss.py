@@ -14,8 +14,7 @@ from harness.graph import Knowledge
 from harness.learning.boss.search import IMAGINED_ROWS, best_dag
 from harness.learning.edge_rules import EdgeRules
 from harness.learning.indicators import indicators
-from harness.learning.mixed_score import MixedEvidence
-from harness.learning.scores import DirichletEvidence, GaussianEvidence
+from harness.learning.scores import DirichletEvidence
 from harness.methods import load_method
 
 boss = load_method("boss")
@@ -145,12 +144,3 @@ def test_required_parents_with_too_many_states_to_count():
 def test_a_bad_setting_is_refused(setting):
     with pytest.raises(InputError, match=setting.partition("=")[0]):
         load_method(f"boss[{setting}]")(load_benchmark("asia").problem())
-
-
-def test_mixed_evidence_is_bge_on_numbers_and_equal_across_a_class():
-    values = table(0, [1, 1, 1, 0, 0]).to_numpy(dtype=float)
-    plain = GaussianEvidence(values).local(0, [3, 4])
-    assert MixedEvidence(values, [False] * 5).local(0, [3, 4]) == pytest.approx(plain, abs=1e-3)
-    score = MixedEvidence(values, [True, True, True, False, False])
-    assert score.total([(1, 2), (2, 3)]) == pytest.approx(score.total([(3, 2), (2, 1)]))
-    assert score.gains(1, (3,))[2] == pytest.approx(score.local(1, [2, 3]) - score.local(1, [3]))

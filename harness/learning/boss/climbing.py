@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from harness.learning.arrays import Floats, Integers, Pattern
-from harness.learning.boss.families import Memory, Scorer, has_parent, refit, slot_of
+from harness.learning.boss.parents import Memory, Scorer, has_parent, refit, slot_of
 from harness.learning.compiling import compiled, helper
 
 

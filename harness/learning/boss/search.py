@@ -13,8 +13,8 @@ import numpy as np
 from harness.learning.arrays import Floats, Integers, Pattern
 from harness.learning.boss.climbing import climb
 from harness.learning.boss.counts import MOST_CELLS, CountTerms
-from harness.learning.boss.families import Scorer, empty_memory, parent_matrix
 from harness.learning.boss.gaussian import GaussianTerms
+from harness.learning.boss.parents import Scorer, empty_memory, parent_matrix
 from harness.learning.edge_rules import EdgeRules
 from harness.learning.indicators import Indicators, indicators
 
