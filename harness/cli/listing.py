@@ -12,7 +12,7 @@ def list_all(time_limit: o.TimeLimit = None, json: JsonFlag = False) -> None:
     from tabulate import tabulate
 
     from harness.runs import catalogue
-    from harness.runs.plan.listing import Listed
+    from harness.runs.plan.catalogue import Listed
 
     with show_activity("Loading the submitted methods"):
         found = catalogue(time_limit)

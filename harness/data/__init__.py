@@ -12,7 +12,7 @@ from harness.data.problem import Problem
 from harness.data.tables.cleaning import Table, clean_table
 from harness.data.tables.csv_text import csv_text
 from harness.data.tables.lists import read_variables
-from harness.data.tables.reading import LoadedTable, TableWarning, load_table, read_table
+from harness.data.tables.table_files import LoadedTable, TableWarning, load_table, read_table
 from harness.storage.atomic import write_atomic
 
 __all__ = [

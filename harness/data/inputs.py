@@ -11,7 +11,7 @@ import pandas as pd
 from harness.data.graph_files.formats import on_names, read_graph
 from harness.data.names import match_name, tidy
 from harness.data.tables.lists import read_variables
-from harness.data.tables.reading import read_table
+from harness.data.tables.table_files import read_table
 from harness.errors import InputError
 from harness.graph import Graph
 

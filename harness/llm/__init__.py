@@ -2,7 +2,7 @@
 
 from harness.llm.call import Call, Message, Reply
 from harness.llm.provider import Provider, Question, Usage
-from harness.llm.recording.store import ModelStore
+from harness.llm.recording.model_store import ModelStore
 from harness.llm.settings import LiveSettings
 
 __all__ = [

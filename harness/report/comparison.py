@@ -8,12 +8,12 @@ from typing import TypedDict
 from harness.errors import InputError, unknown_name
 from harness.records import Results, is_simulated
 from harness.report.measures import Measure, measure_called, scores_of
+from harness.report.phrases import listed
 from harness.report.ranking.boards import RANKED_SUITES, Board, boards_of, paper_cells
 from harness.report.ranking.entries import Entry
 from harness.report.ranking.notes import cautions
 from harness.report.statistics import Paired, corrected
 from harness.report.views import benchmarks_in, methods_in, models_in, selected
-from harness.report.wording import listed
 
 
 class Difference(TypedDict):

@@ -7,9 +7,9 @@ from itertools import groupby
 
 from harness.report.comparison import Comparison, Difference
 from harness.report.measures import measure_called
+from harness.report.phrases import counted, listed
 from harness.report.statistics import p_value
 from harness.report.table import TextTable, shown
-from harness.report.wording import counted, listed
 
 _HEADERS = ["Benchmark", "Repeats", "A", "B", "A − B", "95% interval", "p", "Corrected p"]
 

@@ -6,7 +6,7 @@ from harness.runs.discovery import discover, open_model
 from harness.runs.execute.rescoring import rescore
 from harness.runs.execute.run_state import Run
 from harness.runs.execute.sweep import run
-from harness.runs.plan.listing import catalogue
+from harness.runs.plan.catalogue import catalogue
 from harness.runs.plan.selection import Selection
 from harness.runs.plan.suites import SUITES
 from harness.runs.replies.rehearsal import estimate

@@ -5,9 +5,9 @@ import pytest
 from harness.data import reported_figures
 from harness.records.paper_names import PAPER_BENCHMARKS
 from harness.report.paper import verdicts
-from harness.report.paper.checks import Check
+from harness.report.paper.checks import ClaimPart
 from harness.report.paper.claims import PARTS, UNTESTABLE
-from harness.report.paper.reported import PaperComparison
+from harness.report.paper.side_by_side import PaperComparison
 from harness.report.views import Locked
 from tests.report.invented import audit, record, results_of
 
@@ -144,7 +144,7 @@ def test_an_absent_or_failed_run_bears_out_nothing(change, fate):
 
 
 def test_a_fault_in_a_test_is_not_taken_for_a_missing_run(monkeypatch):
-    faulty = Check("", lambda sample: sample.run(ALZ, "pc")["metrics"]["no such metric"])
+    faulty = ClaimPart("", lambda sample: sample.run(ALZ, "pc")["metrics"]["no such metric"])
     monkeypatch.setitem(verdicts.PARTS, "false-zeros", [faulty])
     with pytest.raises(KeyError):
         verdict("false-zeros")

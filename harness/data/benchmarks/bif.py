@@ -12,9 +12,9 @@ from pathlib import Path
 
 import numpy as np
 
+from harness.data.benchmarks.benchmark_toml import fault
 from harness.data.benchmarks.reference import finite_number
 from harness.data.benchmarks.sampling import ProbabilityTable
-from harness.data.benchmarks.settings import fault
 from harness.data.graph_files.bif_structure import (
     PROBABILITY,
     VARIABLE,

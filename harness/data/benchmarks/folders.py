@@ -10,10 +10,10 @@ from pathlib import Path
 import pandas as pd
 
 from harness.data.benchmarks.benchmark import Benchmark
+from harness.data.benchmarks.benchmark_toml import Settings, read_settings
 from harness.data.benchmarks.downloads import Download
 from harness.data.benchmarks.reference import bif_reference, designated_path, read_reference
-from harness.data.benchmarks.settings import Settings, read_settings
-from harness.data.benchmarks.sources import (
+from harness.data.benchmarks.row_sources import (
     Levels,
     categorical_variables,
     checksum,

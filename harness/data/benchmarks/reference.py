@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-from harness.data.benchmarks.settings import Settings, fault
+from harness.data.benchmarks.benchmark_toml import Settings, fault
 from harness.data.graph_files.bif_structure import families
 from harness.data.graph_files.edge_lists import EDGE_COLUMNS, arrows_in
 from harness.data.names import folded, match_name

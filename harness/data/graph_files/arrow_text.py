@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from harness.data.graph_files.statements import Statements, arrow_of
+from harness.data.graph_files.declarations import Statements, arrow_of
 
 TETRAD = re.compile(r"(?mi)^Graph Nodes:\s*^(.*)$")
 MODEL_STRING = re.compile(r'(?:\[1\] )?"?(?:\s*\[[^\[\]"]+\])+"?')

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from harness.data.graph_files.statements import Statements, arrow_between, arrow_of
+from harness.data.graph_files.declarations import Statements, arrow_between, arrow_of
 from harness.graph import Graph
 
 _TOKEN = re.compile(

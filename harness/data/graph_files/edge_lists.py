@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from harness.data.graph_files.statements import Statements, arrow_of, some
+from harness.data.graph_files.declarations import Statements, arrow_of, some
 from harness.data.names import folded
 from harness.data.tables.headers import Rows
 from harness.data.tables.lists import Titles, header_places, records

@@ -8,9 +8,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from harness.data.graph_files import arrow_text, bif_structure, dot, markup
+from harness.data.graph_files.adjacency import adjacency
+from harness.data.graph_files.declarations import Statements, graph_of
 from harness.data.graph_files.edge_lists import EDGE_COLUMNS, edge_list
-from harness.data.graph_files.matrices import adjacency
-from harness.data.graph_files.statements import Statements, graph_of
 from harness.data.names import match_name
 from harness.data.tables.headers import Rows
 from harness.data.tables.lists import header_places, list_rows, split_list_text, unfenced

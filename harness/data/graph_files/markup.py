@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from typing import Any
 from xml.etree import ElementTree
 
+from harness.data.graph_files.declarations import Statements, arrow_between
 from harness.data.graph_files.edge_lists import EDGE_COLUMNS, add_edges
-from harness.data.graph_files.statements import Statements, arrow_between
 from harness.data.names import folded
 
 GML = re.compile(r"(?:\s*(?:#.*|(?:Creator|Version)\s.*?(?=\n|graph\s*\[)))*+\s*graph\s*\[")

@@ -15,8 +15,8 @@ from harness.data.problem import Problem
 from harness.data.tables.column_faults import missing_code_warnings, why_unusable
 from harness.data.tables.column_types import typed_column
 from harness.data.tables.limits import MOST_CATEGORIES, MOST_CATEGORIES_WITH_BLANKS, check_size
-from harness.data.tables.reading import LoadedTable
 from harness.data.tables.state_codes import encoded
+from harness.data.tables.table_files import LoadedTable
 from harness.errors import InputError
 
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from harness.records import is_simulated
 from harness.records.schema import Record
 from harness.report.paper.samples import Place, Sample, in_words
+from harness.report.phrases import counted, listed
 from harness.report.views import is_papers_model, papers_model
-from harness.report.wording import counted, listed
 
 
 def causes(sample: Sample, places: Sequence[Place]) -> str:

@@ -8,8 +8,8 @@ from statistics import fmean
 
 from harness.records.paper_names import PAPER_BENCHMARKS
 from harness.report.paper.samples import Place, Sample, Undecided, in_words
+from harness.report.phrases import counted, listed
 from harness.report.table import shown
-from harness.report.wording import counted, listed
 
 LOW = 0.5
 """Where the paper says "low" or "high" of an F1 or a precision, this is our line."""
@@ -24,14 +24,14 @@ class Observation:
 
 
 @dataclass(frozen=True)
-class Check:
+class ClaimPart:
     statement: str
     test: Callable[[Sample], Observation]
     supporting: bool = False
     """It only qualifies its claim, so by itself it does not make the claim partly hold."""
 
 
-def supporting(check: Check) -> Check:
+def supporting(check: ClaimPart) -> ClaimPart:
     return replace(check, supporting=True)
 
 
@@ -41,7 +41,7 @@ def _scores(sample: Sample, benchmark: str, methods: Sequence[str]) -> str:
 
 def best(
     statement: str, benchmark: str, claimed: Sequence[str], among: Sequence[str], dags: bool = False
-) -> Check:
+) -> ClaimPart:
     """The best of `claimed` is strictly above the rest of `among`; with `dags`, of DAGs alone."""
 
     def test(sample: Sample) -> Observation:
@@ -56,10 +56,10 @@ def best(
         figures = f"F1: {_scores(sample, benchmark, ours + rival)}."
         return Observation(holds, figures, [(benchmark, m) for m in ours + rival])
 
-    return Check(statement, test)
+    return ClaimPart(statement, test)
 
 
-def wins(statement: str, rival: str, holds: Callable[[list[str]], bool]) -> Check:
+def wins(statement: str, rival: str, holds: Callable[[list[str]], bool]) -> ClaimPart:
     """`holds` takes the benchmarks on which GoT-CD does not beat `rival`."""
 
     def test(sample: Sample) -> Observation:
@@ -69,10 +69,10 @@ def wins(statement: str, rival: str, holds: Callable[[list[str]], bool]) -> Chec
         places = [(b, m) for b in lost or PAPER_BENCHMARKS for m in ("got-cd", rival)]
         return Observation(holds(lost), figures, places)
 
-    return Check(statement, test)
+    return ClaimPart(statement, test)
 
 
-def dags(method: str, where: str, benchmarks: Sequence[str]) -> Check:
+def dags(method: str, where: str, benchmarks: Sequence[str]) -> ClaimPart:
     """`method` returns a DAG on these benchmarks, and on no other."""
 
     def test(sample: Sample) -> Observation:
@@ -82,10 +82,10 @@ def dags(method: str, where: str, benchmarks: Sequence[str]) -> Check:
         places = [(b, method) for b in differing or PAPER_BENCHMARKS]
         return Observation(not differing, f"A DAG on {len(found)} of 5{named}.", places)
 
-    return Check(f"{in_words(method)} returns a DAG {where}.", test)
+    return ClaimPart(f"{in_words(method)} returns a DAG {where}.", test)
 
 
-def weak_on_discrete(method: str) -> Check:
+def weak_on_discrete(method: str) -> ClaimPart:
     def test(sample: Sample) -> Observation:
         scores = {benchmark: sample.f1(benchmark, method) for benchmark in PAPER_BENCHMARKS}
         high = max(PAPER_BENCHMARKS[:2], key=scores.__getitem__)
@@ -95,18 +95,18 @@ def weak_on_discrete(method: str) -> Check:
         )
         return Observation(scores[high] < scores[low], figures, [(high, method), (low, method)])
 
-    return Check(f"{in_words(method)} has its two lowest F1 on Asia and Child.", test)
+    return ClaimPart(f"{in_words(method)} has its two lowest F1 on Asia and Child.", test)
 
 
-def low_f1(benchmark: str, method: str) -> Check:
+def low_f1(benchmark: str, method: str) -> ClaimPart:
     def test(sample: Sample) -> Observation:
         score = sample.f1(benchmark, method)
         return Observation(score < LOW, f"F1 {shown(score)}.", [(benchmark, method)])
 
-    return Check(f"{in_words(method)} has an F1 below {LOW}.", test)
+    return ClaimPart(f"{in_words(method)} has an F1 below {LOW}.", test)
 
 
-def floods(where: str, benchmark: str) -> Check:
+def floods(where: str, benchmark: str) -> ClaimPart:
     def test(sample: Sample) -> Observation:
         found = sample.run(benchmark, "llm-pairwise")["metrics"]
         return Observation(
@@ -116,7 +116,7 @@ def floods(where: str, benchmark: str) -> Check:
             [(benchmark, "llm-pairwise")],
         )
 
-    return Check(f"On {where} it has too many edges, at a precision below {LOW}.", test)
+    return ClaimPart(f"On {where} it has too many edges, at a precision below {LOW}.", test)
 
 
 def sparse(sample: Sample) -> Observation:
@@ -142,7 +142,7 @@ def k5_not_always_best(sample: Sample) -> Observation:
     return Observation(count < 5, f"It is best on {count} of 5.", _everywhere("got-cd[k=5]"))
 
 
-def statistics_are_mixed(method: str) -> Check:
+def statistics_are_mixed(method: str) -> ClaimPart:
     informed = f"{method}[stats=true]"
 
     def test(sample: Sample) -> Observation:
@@ -158,7 +158,7 @@ def statistics_are_mixed(method: str) -> Check:
             raise Undecided(f"{said} {figures}." if ran else said)
         return Observation(mixed, f"{figures}.", [(b, method) for b in ran])
 
-    return Check(
+    return ClaimPart(
         f"Statistics raise {in_words(method)}'s F1 on one benchmark and lower it on another.", test
     )
 

@@ -7,7 +7,7 @@ from math import inf
 from harness.records.paper_names import CLASSICAL_METHODS, PAPER_BENCHMARKS, PAPER_METHODS
 from harness.report.paper import checks as c
 from harness.report.paper import path_checks as p
-from harness.report.paper.checks import Check, best, dags, supporting, wins
+from harness.report.paper.checks import ClaimPart, best, dags, supporting, wins
 from harness.report.paper.path_checks import audited
 from harness.report.paper.samples import in_words
 from harness.report.views import K_SETTINGS
@@ -22,20 +22,20 @@ _ON = {_ASIA: "On Asia", _ALZ: "On Alzheimer's", _COVID: "On COVID-Respiratory"}
 _CLOSE = f"within {p.CLOSE:.0%} of"
 
 
-def _always_a_dag(method: str) -> Check:
+def _always_a_dag(method: str) -> ClaimPart:
     return dags(method, "on all five", PAPER_BENCHMARKS)
 
 
-def _recovers(method: str, benchmark: str = _ALZ) -> Check:
+def _recovers(method: str, benchmark: str = _ALZ) -> ClaimPart:
     statement = f"{in_words(method)} recovers the designated path."
     return audited(statement, method, p.recovered, benchmark)
 
 
-def _right_sign(method: str) -> Check:
+def _right_sign(method: str) -> ClaimPart:
     return supporting(audited("Its total effect has the right sign.", method, p.right_sign))
 
 
-PARTS: dict[str, list[Check]] = {
+PARTS: dict[str, list[ClaimPart]] = {
     "got-cd-always-dag": [_always_a_dag("got-cd")],
     "dag-validity": [
         *map(_always_a_dag, (*_CONTINUOUS, "got-cd-bfs")),
@@ -74,14 +74,14 @@ PARTS: dict[str, list[Check]] = {
     "child-hard-for-llms": [c.low_f1(_CHILD, method) for method in _LLM],
     "pairwise-floods": [c.floods("Child", _CHILD), c.floods("COVID-Respiratory", _COVID)],
     "got-cd-sparse": [
-        Check("It has no more edges than the reference on most benchmarks.", c.sparse),
-        Check(f"Its mean precision is above {c.LOW}.", c.precise),
+        ClaimPart("It has no more edges than the reference on most benchmarks.", c.sparse),
+        ClaimPart(f"Its mean precision is above {c.LOW}.", c.precise),
     ],
     "every-k-gives-dag": [*map(_always_a_dag, (_K1, _K3, _K5))],
     "k3-best-on-alzheimers": [best("It is above k=1 and k=5.", _ALZ, [_K3], [_K1, _K5])],
     "k5-helps-covid": [
         best("On COVID-Respiratory k=5 is above k=3.", _COVID, [_K5], [_K3]),
-        supporting(Check("k=5 is not best on all five.", c.k5_not_always_best)),
+        supporting(ClaimPart("k=5 is not best on all five.", c.k5_not_always_best)),
     ],
     "k1-wrong-sign": [
         audited("It has a path, but not the designated one.", _K1, p.another_path),
@@ -134,14 +134,16 @@ PARTS: dict[str, list[Check]] = {
         supporting(audited("GoT-CD misses it.", "got-cd", p.missed, _SWEDEN)),
     ],
     "structure-does-not-predict-fairness": [
-        Check(f"A graph {_CLOSE} the best F1 misses the designated path.", p.a_good_graph_misleads),
-        supporting(Check(f"LLM-BFS is {_CLOSE} the best F1.", p.llm_bfs_is_competitive)),
+        ClaimPart(
+            f"A graph {_CLOSE} the best F1 misses the designated path.", p.a_good_graph_misleads
+        ),
+        supporting(ClaimPart(f"LLM-BFS is {_CLOSE} the best F1.", p.llm_bfs_is_competitive)),
         supporting(audited("LLM-BFS has no path.", "llm-bfs", p.no_path)),
     ],
     "statistics-mixed": [*map(c.statistics_are_mixed, _LLM[:2])],
     "union-protects-precision": [
-        Check("Left free, Aggregate adds edges that are in no candidate.", c.invents_edges),
-        Check("Precision is lower without the constraint.", c.union_raises_precision),
+        ClaimPart("Left free, Aggregate adds edges that are in no candidate.", c.invents_edges),
+        ClaimPart("Precision is lower without the constraint.", c.union_raises_precision),
     ],
 }
 UNTESTABLE = {

@@ -6,10 +6,10 @@ from collections.abc import Callable
 
 from harness.audit.result import PaperAudit
 from harness.records.paper_names import PAPER_METHODS
-from harness.report.paper.checks import Check, Observation
+from harness.report.paper.checks import ClaimPart, Observation
 from harness.report.paper.samples import Sample, in_words
+from harness.report.phrases import counted, listed
 from harness.report.table import shown
-from harness.report.wording import counted, listed
 
 Fact = Callable[[PaperAudit, PaperAudit], bool]
 """Of a graph's audit and the reference's."""
@@ -19,12 +19,12 @@ CLOSE = 0.2
 _CASE_STUDY = "alzheimers"
 
 
-def audited(statement: str, method: str, fact: Fact, benchmark: str = _CASE_STUDY) -> Check:
+def audited(statement: str, method: str, fact: Fact, benchmark: str = _CASE_STUDY) -> ClaimPart:
     def test(sample: Sample) -> Observation:
         audit, true = sample.audit(benchmark, method), sample.audit(benchmark, "reference")
         return Observation(fact(audit, true), _described(audit, true), [(benchmark, method)])
 
-    return Check(statement, test)
+    return ClaimPart(statement, test)
 
 
 def _described(audit: PaperAudit, true: PaperAudit) -> str:

@@ -9,10 +9,10 @@ from typing import Literal
 
 from harness.data.benchmarks.reported import reported_figures
 from harness.report.paper.causes import causes, data_cause
-from harness.report.paper.checks import Check
+from harness.report.paper.checks import ClaimPart
 from harness.report.paper.claims import PARTS, UNTESTABLE
 from harness.report.paper.samples import Sample, Undecided
-from harness.report.wording import listed
+from harness.report.phrases import listed
 
 Outcome = Literal["Holds", "Partly holds", "Does not hold", "Not settled"]
 OUTCOMES: tuple[Outcome, ...] = ("Holds", "Partly holds", "Does not hold", "Not settled")
@@ -89,7 +89,7 @@ def _verdict(key: str, claim: str, samples: Sequence[Sample]) -> ClaimVerdict:
     return ClaimVerdict(key, claim, parts, cause)
 
 
-def _answers(check: Check, others: Sequence[Sample]) -> list[bool]:
+def _answers(check: ClaimPart, others: Sequence[Sample]) -> list[bool]:
     answers = []
     for sample in others:
         with suppress(Undecided):

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from harness.report.phrases import counted, listed
 from harness.report.ranking.boards import Board
 from harness.report.ranking.standings import Standing, model_gains, standings
 from harness.report.statistics import Paired, p_value
 from harness.report.table import shown
 from harness.report.views import is_papers_model, papers_model
-from harness.report.wording import counted, listed
 
 
 def headline(board: Board) -> list[str]:

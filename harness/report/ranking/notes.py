@@ -7,11 +7,11 @@ from statistics import fmean
 
 from harness.records.schema import Record
 from harness.report import measures as m
+from harness.report.phrases import counted, listed
 from harness.report.ranking.boards import Board
 from harness.report.statistics import mean, rank_agreement
 from harness.report.table import shown
 from harness.report.views import benchmarks_in, is_current, title_of
-from harness.report.wording import counted, listed
 
 GUIDE = [
     "A repeat is one fresh sample from every benchmark, with fresh replies from the model. Each "

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from harness.report.paper.reported import REPORTED, PaperComparison
+from harness.report.paper.side_by_side import REPORTED, PaperComparison
 from harness.report.paper.verdicts import OUTCOMES
 from harness.report.site.addresses import slug
 from harness.report.site.writer import Link, Offered, Site

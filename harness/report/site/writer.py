@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.records import Results
+from harness.report.phrases import counted
 from harness.report.ranking.entries import KINDS
 from harness.report.site import addresses
 from harness.report.statistics import p_value
 from harness.report.table import TextTable, shown
 from harness.report.views import title_of
-from harness.report.wording import counted
 
 TEMPLATES = Path(__file__).with_name("templates")
 

@@ -1,4 +1,4 @@
-"""`Estimate`: what a recording would take."""
+"""`RecordingEstimate`: what a recording would take."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
-class Estimate:
+class RecordingEstimate:
     """Tokens are counted at four characters each, on replies as long as a right answer."""
 
     model: str
@@ -37,10 +37,10 @@ class Estimate:
         )
 
 
-def combined(parts: Sequence[Estimate], warnings: Sequence[str]) -> Estimate:
+def combined(parts: Sequence[RecordingEstimate], warnings: Sequence[str]) -> RecordingEstimate:
     """The sum over several models. It has a cost only if each of them has a price."""
     priced = all(part.cost is not None for part in parts)
-    return Estimate(
+    return RecordingEstimate(
         ", ".join(part.model for part in parts),
         sum(part.cells for part in parts),
         sum(part.stored_calls for part in parts),

@@ -16,7 +16,7 @@ from harness.methods.calling.solving import PackedMethod, solve_apart, solve_her
 from harness.records.cells import Cell
 from harness.runs.plan.jobs import Job, make_plan
 from harness.runs.plan.selection import Selection
-from harness.runs.replies.estimates import Estimate, combined
+from harness.runs.replies.estimates import RecordingEstimate, combined
 from harness.runs.replies.sources import ReplySource, expert_for, model_names
 
 
@@ -71,7 +71,7 @@ def estimate(
     live: LiveSettings | None = None,
     cassettes: str | Path | None = None,
     time_limit: float | None = None,
-) -> Estimate:
+) -> RecordingEstimate:
     """What recording a selection would take, in calls, tokens and dollars.
 
     Nothing is sent or written: a simulated expert answers in the model's place. The arguments are
@@ -87,7 +87,7 @@ def estimate(
 
 def rehearse_all(
     jobs: Sequence[Job], model: str, source: ReplySource, report: Callable[[], None] = lambda: None
-) -> tuple[Estimate, dict[Cell, Rehearsal]]:
+) -> tuple[RecordingEstimate, dict[Cell, Rehearsal]]:
     """Of the jobs that ask `model`."""
     store = source.preview(model)
     assert store is not None
@@ -108,7 +108,7 @@ def rehearse_all(
     cost, at_most = (round(price.of(read, each), 6) if price else None for each in (written, most))
     counts = len(rehearsals), len(stored), len(missing), read, written
     warnings = [*store.notices, *_doubts(rehearsals)]
-    return Estimate(model, *counts, cost, at_most, warnings), rehearsals
+    return RecordingEstimate(model, *counts, cost, at_most, warnings), rehearsals
 
 
 def _doubts(rehearsals: dict[Cell, Rehearsal]) -> list[str]:

@@ -11,9 +11,9 @@ from harness.records.paper_names import PAPER_BENCHMARKS, PAPER_METHODS
 from harness.report.paper.figures import SideBySide, side_by_side
 from harness.report.paper.samples import in_words, samples_of
 from harness.report.paper.verdicts import OUTCOMES, ClaimVerdict, claim_verdicts
+from harness.report.phrases import listed
 from harness.report.table import TextTable, shown
 from harness.report.views import Locked, is_papers_model
-from harness.report.wording import listed
 
 REPORTED = "Reported (not recomputed)"
 _TALLIED = ("hold", "partly hold", "do not hold", "are not settled")

@@ -42,7 +42,7 @@ class LoadedTable:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadOptions:
     """The keywords of `load_table`, and the `member` to take from an archive."""
 
     sheet: str | None = None
@@ -81,7 +81,7 @@ def load_table(
     >>> table = clean_table(loaded)
     """
     names = columns.split(",") if isinstance(columns, str) else columns
-    how = Reading(sheet, encoding, None if names is None else [*map(tidy, names)], decimal)
+    how = ReadOptions(sheet, encoding, None if names is None else [*map(tidy, names)], decimal)
     if isinstance(data, str | Path):
         return read_file(data, how)
     if not isinstance(data, pd.DataFrame):
@@ -117,7 +117,7 @@ def read_table(
     return frame
 
 
-def read_file(path: str | Path, how: Reading) -> LoadedTable:
+def read_file(path: str | Path, how: ReadOptions) -> LoadedTable:
     notes: list[str] = []
     source = called(path)
     try:
@@ -135,7 +135,7 @@ def read_file(path: str | Path, how: Reading) -> LoadedTable:
         raise InputError(f"{source} does not fit in memory; use a sample of its rows.") from None
 
 
-def _cells(stream: BinaryIO, source: str, how: Reading, notes: list[str]) -> Cells:
+def _cells(stream: BinaryIO, source: str, how: ReadOptions, notes: list[str]) -> Cells:
     if not is_workbook(peek(stream)):
         stated = how.encoding and text_encoding(how.encoding)
         encoding = stated or encoding_of(stream, source, _WANTED, notes=notes)
@@ -148,7 +148,7 @@ def _cells(stream: BinaryIO, source: str, how: Reading, notes: list[str]) -> Cel
     return Cells(names, filled, how.point or decimal_mark(typed))
 
 
-def _from_cells(cells: Cells, how: Reading, notes: list[str]) -> pd.DataFrame:
+def _from_cells(cells: Cells, how: ReadOptions, notes: list[str]) -> pd.DataFrame:
     names = cells.names + [""] * (cells.frame.shape[1] - len(cells.names))
     frame = _without_clutter(cells.frame.reindex(columns=range(len(names))), names, notes)
     frame = without_named_totals(frame, notes)
@@ -167,7 +167,9 @@ def _from_cells(cells: Cells, how: Reading, notes: list[str]) -> pd.DataFrame:
     return kept if len(kept) == len(frame) else table(frame.loc[kept.index])
 
 
-def _from_frame(frame: pd.DataFrame, source: str, how: Reading, notes: list[str]) -> pd.DataFrame:
+def _from_frame(
+    frame: pd.DataFrame, source: str, how: ReadOptions, notes: list[str]
+) -> pd.DataFrame:
     if how.columns is not None:
         if len(how.columns) != frame.shape[1]:
             raise InputError(

@@ -8,8 +8,8 @@ from itertools import combinations
 
 import numpy as np
 
+from harness.data.graph_files.declarations import Statements, arrow_between
 from harness.data.graph_files.edge_lists import EDGE_COLUMNS
-from harness.data.graph_files.statements import Statements, arrow_between
 from harness.data.names import folded
 from harness.data.tables.headers import Rows
 from harness.data.tables.lists import header_places

@@ -10,16 +10,16 @@ from pathlib import Path
 import pandas as pd
 
 from harness.data.benchmarks.benchmark import Sampler
+from harness.data.benchmarks.benchmark_toml import Settings, fault
 from harness.data.benchmarks.bif import read_bif
 from harness.data.benchmarks.reference import Reference, finite_number
 from harness.data.benchmarks.sampling import sample_linear, sample_noisy_or, sample_tables
-from harness.data.benchmarks.settings import Settings, fault
 from harness.data.names import folded, match_name
 from harness.data.tables.cleaning import Table, clean_table
 from harness.data.tables.column_faults import SpoiltNumbers
 from harness.data.tables.column_types import DoubtfulNumber
 from harness.data.tables.lists import read_list
-from harness.data.tables.reading import LoadedTable, Reading, read_file
+from harness.data.tables.table_files import LoadedTable, ReadOptions, read_file
 from harness.data.text_files import small_file
 from harness.data.unpacking import opened
 from harness.errors import InputError
@@ -78,7 +78,7 @@ def locked_sample(file: Path, names: tuple[str, ...], levels: Levels) -> pd.Data
 
 
 def observations(file: Path, settings: Settings) -> LoadedTable:
-    how = Reading(**settings.reading)
+    how = ReadOptions(**settings.reading)
     try:
         return read_file(file, how)
     except DoubtfulNumber as doubt:
