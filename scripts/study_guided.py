@@ -1,104 +1,100 @@
-"""The LLM methods on the five benchmarks, with simulated experts of rising accuracy.
+"""What a model adds to the data on the benchmarks: standardised, 100 rows, the same repeats.
 
-python scripts/study_guided.py [REPEATS]
+python scripts/study_guided.py [--repeats 20]            the simulated expert's profiles
+python scripts/study_guided.py --model smollm3-3b-q4     a recorded model, from its cassettes
 
-It prints the tables of docs/guided-methods.md and redraws its plot.
+It prints the tables of docs/guided-methods.md.
 """
 
-import sys
+import argparse
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from statistics import fmean, median
+from statistics import fmean
 
-from matplotlib.figure import Figure
 from tabulate import tabulate
 
 from harness import runs
 from harness.records.paper_names import PAPER_BENCHMARKS
 from harness.records.schema import Record
+from harness.runs.replies.expert_belief import PROFILES
 
-# got-cd scores about 0.25 with the first of these experts, and about 0.75 with the second.
-POOR, GOOD = 0.25, 0.8
-OTHER_ACCURACIES = (0.5, 1.0)
-COMPARED = ["ges", "got-cd", "got-cd-guided", "got-cd-fair"]
-PLOTTED = [*COMPARED, "llm-pairwise", "llm-bfs", "got-cd-bfs", "pc-llm"]
-ABLATED = ["got-cd[union=false]", "got-cd[improve=false]"]
-LINEAR = PAPER_BENCHMARKS[2:]
-PLOT = Path(__file__).parents[1] / "docs" / "images" / "expert-accuracy.png"
+NO_MODEL = "order-posterior"
+SIMULATED_REPEATS, RECORDED_REPEATS = 20, 3
 
 
-def sweep(accuracy: float, methods: list[str], repeats: int) -> list[Record]:
-    selection = runs.Selection(methods=methods, repeats=repeats, variants="standardised")
-    return runs.run(selection, model=f"simulated-expert[accuracy={accuracy}]").records
+def study(
+    benchmarks: Sequence[str],
+    repeats: int,
+    methods: Sequence[str],
+    model: str | None = None,
+    cassettes: Path | None = None,
+) -> dict[str, list[Record]]:
+    """Each method's records. A cell that fails or was never recorded ends the study."""
+    selection = runs.Selection("paper", benchmarks, methods, repeats, 100, "standardised")
+    records = runs.run(selection, model=model, cassettes=cassettes).records
+    for record in records:
+        if record["error"]:
+            raise SystemExit(f"{record['method']} on {record['benchmark']}: {record['error']}")
+    return {method: [each for each in records if each["method"] == method] for method in methods}
 
 
-def values(
-    records: list[Record], method: str, key: str, benchmarks: tuple[str, ...] = PAPER_BENCHMARKS
-) -> list[float]:
-    chosen = (r for r in records if r["method"] == method and r["benchmark"] in benchmarks)
-    found = ((r["metrics"] | r["fidelity"] | r["usage"])[key] for r in chosen)
-    return [value for value in found if value is not None]
+def means(records: Sequence[Record], value: Callable[[Record], float | None]) -> dict[str, float]:
+    found: dict[str, list[float]] = {}
+    for record in records:
+        if (number := value(record)) is not None:
+            found.setdefault(record["benchmark"], []).append(number)
+    return {name: fmean(numbers) for name, numbers in found.items()}
 
 
-def plot(found: dict[float, list[Record]], repeats: int) -> None:
-    figure, accuracies = Figure(figsize=(9, 4.2), layout="constrained"), sorted(found)
-    for axes, key, label in zip(
-        figure.subplots(1, 2),
-        ("f1", "path_recovered"),
-        ("F1", "Designated path recovered"),
-        strict=True,
-    ):
-        for method in PLOTTED:
-            means = [
-                fmean(values([r for r in found[a] if r["repeat"] < repeats], method, key))
-                for a in accuracies
-            ]
-            axes.plot(accuracies, means, "k--" if method == "ges" else "o-", label=method)
-        axes.set(xlabel="Accuracy of the simulated expert", ylabel=label, ylim=(0, 1.02))
-        axes.spines[["top", "right"]].set_visible(False)
-    figure.legend(
-        *axes.get_legend_handles_labels(), loc="outside lower center", ncols=4, frameon=False
+def f1_row(records: Sequence[Record]) -> dict[str, float]:
+    each = means(records, lambda record: record["metrics"]["f1"])
+    return each | {"Mean F1": fmean(each.values())}
+
+
+def show(rows: Sequence[dict[str, object]], form: str = ".2f") -> None:
+    print(tabulate(rows, "keys", "github", floatfmt=form), end="\n\n", flush=True)
+
+
+def simulated(benchmarks: Sequence[str], repeats: int) -> None:
+    found = {"": study(benchmarks, repeats, ["ges", NO_MODEL])}
+    for profile in PROFILES:
+        methods = ["got-cd", "got-cd-guided", "got-cd-fair", "order-guided"]
+        found[profile] = study(benchmarks, repeats, methods, f"simulated-expert[profile={profile}]")
+    scores, paths = [], []
+    for profile, by_method in found.items():
+        for method, records in by_method.items():
+            label: dict[str, object] = {"Profile": profile, "Method": method}
+            calls = max(record["usage"]["calls"] for record in records)
+            scores.append(label | f1_row(records) | {"Most calls": calls})
+            each = means(records, lambda record: record["fidelity"]["path_recovered"])
+            paths.append(label | each | {"Path recovered": fmean(each.values() or [0])})
+    show(scores)
+    show(paths, ".0%")
+
+
+def recorded(benchmarks: Sequence[str], repeats: int, model: str, cassettes: Path | None) -> None:
+    found = study(benchmarks, repeats, [NO_MODEL, "order-guided"], model, cassettes)
+    alone, guided = (f1_row(records) for records in found.values())
+    gain = {name: guided[name] - alone[name] for name in alone}
+    rows = {NO_MODEL: alone, f"order-guided, {model}": guided, "Gain": gain}
+    show([{"Method": name, **row} for name, row in rows.items()], ".3f")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--model", help="a recorded model; without one, the simulated expert")
+    parser.add_argument("--cassettes", type=Path, help="its recordings, if not the shipped ones")
+    parser.add_argument("--benchmarks", default=",".join(PAPER_BENCHMARKS))
+    parser.add_argument(
+        "--repeats", type=int, help=f"{SIMULATED_REPEATS}, or {RECORDED_REPEATS} with --model"
     )
-    PLOT.parent.mkdir(exist_ok=True)
-    figure.savefig(PLOT, dpi=100)
-
-
-def main(repeats: int = 20) -> None:
-    found = {POOR: sweep(POOR, PLOTTED, repeats), GOOD: sweep(GOOD, PLOTTED + ABLATED, repeats)}
-    rows = [
-        [accuracy, method]
-        + [fmean(values(found[accuracy], method, "f1", (name,))) for name in PAPER_BENCHMARKS]
-        + [
-            fmean(values(found[accuracy], method, "f1")),
-            max(values(found[accuracy], method, "calls")),
-        ]
-        for accuracy, methods in ((GOOD, COMPARED + ABLATED), (POOR, COMPARED))
-        for method in methods
-    ]
-    headers = ["Accuracy", "Method", *PAPER_BENCHMARKS, "Mean F1", "Most calls"]
-    print(tabulate(rows, headers, "github", floatfmt=".2f"), end="\n\n")
-    rows = [
-        [method]
-        + [
-            f"{fmean(values(found[GOOD], method, 'path_recovered', names)):.0%}"
-            for names in (*zip(LINEAR), LINEAR)
-        ]
-        + [median(values(found[GOOD], method, "mass_ratio", LINEAR))]
-        for method in COMPARED
-    ]
-    print(
-        tabulate(
-            rows,
-            ["Path recovered", *LINEAR, "Together", "Median mass ratio"],
-            "github",
-            floatfmt=".2f",
-        ),
-        flush=True,
-    )
-    fewer = max(repeats // 4, 1)
-    plot(
-        found | {accuracy: sweep(accuracy, PLOTTED, fewer) for accuracy in OTHER_ACCURACIES}, fewer
-    )
+    given = parser.parse_args()
+    benchmarks = given.benchmarks.split(",")
+    if given.model:
+        recorded(benchmarks, given.repeats or RECORDED_REPEATS, given.model, given.cassettes)
+    else:
+        simulated(benchmarks, given.repeats or SIMULATED_REPEATS)
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main()

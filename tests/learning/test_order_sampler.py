@@ -8,7 +8,8 @@ from harness.data import random_dag, random_weights, sample_linear
 from harness.graph import Knowledge
 from harness.learning.edge_rules import EdgeRules
 from harness.learning.orders import sampler
-from harness.learning.orders.evidence import CountEvidence, LinearEvidence
+from harness.learning.orders.counts import CountEvidence
+from harness.learning.orders.evidence import LinearEvidence
 from harness.learning.orders.families import FamilyTables
 from harness.learning.orders.log_units import UNIT, below, stream_from
 from harness.learning.orders.sampler import GraphPrior, OrderSample
@@ -115,6 +116,7 @@ def test_every_subset_of_categories_scores_as_it_does_alone():
         parents = [k + 1 for k in range(5) if bits >> k & 1]
         wanted = alone.local(0, [7, *parents]) if len(parents) < 5 else -np.inf
         assert fits[bits] == pytest.approx(wanted)
+    assert CountEvidence(codes).gains(0, [1, 2])[3:] == pytest.approx(alone.gains(0, (1, 2))[3:])
 
 
 def test_equivalent_dags_score_alike_on_a_mixed_table():

@@ -9,14 +9,11 @@ from typing import Protocol
 
 import numpy as np
 
-from harness.learning.arrays import Floats, Integers, renumbered, state_codes
-from harness.learning.compiling import compiled
+from harness.learning.arrays import Floats
 from harness.learning.indicators import indicators
-from harness.learning.scores import DirichletEvidence
 
 _PRIOR_FREEDOM, _PRIOR_SCALE = 3, 2.0
-_IMAGINED_ROWS, _MOST_DISCRETE_PARENTS = 8.0, 4
-_CREDENCE = 1.5
+CREDENCE = 1.5
 _MANY_STATES = 10
 
 
@@ -55,7 +52,7 @@ class LinearEvidence:
         units = np.sqrt(_PRIOR_SCALE * np.sqrt(left))
         self._scale = table.related * self._freedom / np.outer(units, units) + np.eye(len(units))
         # Among such columns, sparse wrong graphs fit too well, and would put good advice to shame.
-        self.credence = _CREDENCE * math.exp(np.log(left).mean() / 2)
+        self.credence = CREDENCE * math.exp(np.log(left).mean() / 2)
         before = (_PRIOR_FREEDOM + 1 + np.arange(len(units) + 1)) / 2
         self._slopes = before + self._freedom / 2
         self._constants = np.array(
@@ -106,80 +103,3 @@ def _unexplained(related: Floats, rows: int) -> Floats:
 def _rest(scales: Floats) -> Floats:
     """The scale of the other columns, given the first."""
     return scales[1:, 1:] - scales[1:, :1] * (scales[:1, 1:] / scales[0, 0])
-
-
-class CountEvidence:
-    """BDeu, for a table of categories alone."""
-
-    # An edge between rare states often leaves no trace in a small sample.
-    faint = 0.25
-    credence, is_cheap = _CREDENCE, True
-
-    def __init__(self, data: Floats) -> None:
-        self._codes, self._states = state_codes(data)
-        self._screen = DirichletEvidence(data, _IMAGINED_ROWS)
-
-    def subsets(self, child: int, given: Sequence[int], optional: Sequence[int]) -> Floats:
-        rows, family = self._codes.shape[1], [*optional, child]
-        groups, count = np.zeros(rows, dtype=np.intp), 1
-        for parent in given:
-            states = int(self._states[parent])
-            groups, count = renumbered(groups * states + self._codes[parent], count * states)
-        depth = _MOST_DISCRETE_PARENTS + 2
-        strata = np.tile(groups, (depth, 1))
-        imagined = np.full(depth, _IMAGINED_ROWS / self._states[list(given)].prod(dtype=float))
-        labels = np.full(rows * self._states[family].max(), -1)
-        fits = np.full(1 << len(optional), -np.inf)
-        _count_subsets(self._codes[family], self._states[family], strata, imagined, labels, fits)
-        return fits
-
-    def gains(self, child: int, given: Sequence[int]) -> Floats:
-        return self._screen.gains(child, tuple(sorted(given)))
-
-
-@compiled
-def _count_subsets(
-    codes: Integers,
-    states: Integers,
-    strata: Integers,
-    imagined: Floats,
-    labels: Integers,
-    fits: Floats,
-) -> None:
-    """The child is the last variable. Row d of `strata` groups the rows by d of the parents.
-
-    In rising order, a subset comes after the one that lacks its lowest bit, with none of that
-    one's size between them. So each subset is one split of groups that are still at hand.
-    """
-    rows, child = codes.shape[1], len(codes) - 1
-    in_stratum, in_cell = np.empty(rows, np.int64), np.empty(rows, np.int64)
-    for subset in range(len(fits)):
-        depth, lowest = 0, 0
-        for bit in range(child - 1, -1, -1):
-            if subset >> bit & 1:
-                depth, lowest = depth + 1, bit
-        if depth + 2 > len(strata):
-            continue
-        for level in range(max(depth - 1, 0), depth + 1):
-            variable, groups = child if level == depth else lowest, 0
-            imagined[level + 1] = imagined[level] / states[variable]
-            for row in range(rows):
-                key = strata[level, row] * states[variable] + codes[variable, row]
-                if labels[key] < 0:
-                    labels[key], groups = groups, groups + 1
-                strata[level + 1, row] = labels[key]
-            for row in range(rows):
-                labels[strata[level, row] * states[variable] + codes[variable, row]] = -1
-                in_stratum[row] = in_cell[row] = 0
-        # The likelihood is the product of each row's chance, given the rows before it.
-        fit, product = 0.0, 1.0
-        for row in range(rows):
-            stratum, cell = strata[depth, row], strata[depth + 1, row]
-            product *= (imagined[depth + 1] + in_cell[cell]) / (
-                imagined[depth] + in_stratum[stratum]
-            )
-            in_cell[cell] += 1
-            in_stratum[stratum] += 1
-            if product < 1e-150:
-                fit, product = fit + math.log(product), 1.0
-        fits[subset] = fit + math.log(product)

@@ -62,8 +62,12 @@ def draw(
     top, total = weights[first], 0
     for index in range(first, last + 1):
         top = max(top, weights[index])
+    previous, part = top, WHOLE
     for index in range(first, last + 1):
-        total += share(int((top - weights[index]) * sharpness))
+        # In a sparse graph, long runs of places weigh the same.
+        if weights[index] != previous:
+            previous, part = weights[index], share(int((top - weights[index]) * sharpness))
+        total += part
         running[index] = total
     target = below(total, stream)
     while running[first] <= target:

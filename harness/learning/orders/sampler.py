@@ -17,9 +17,9 @@ from harness.learning.orders import chains
 from harness.learning.orders.families import FamilyTables
 from harness.learning.orders.log_units import UNIT, WHOLE, Stream, Units, in_units, stream_from
 
-CHAINS, FEWEST_CHAINS = 16, 4
+CHAINS, FEWEST_CHAINS = 16, 2
 STEPS, SWEEPS = 48, 24
-_VARIABLES_IN_ALL_CHAINS = 1000
+_VARIABLES_IN_ALL_CHAINS = 512
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,8 @@ from harness.graph import Edge, Graph, GrowingDag, TraceStep
 from harness.graph.trace import Dropped
 from harness.learning.arrays import Floats
 from harness.learning.edge_rules import EdgeRules
-from harness.learning.orders.evidence import CountEvidence, Evidence, LinearEvidence
+from harness.learning.orders.counts import CountEvidence
+from harness.learning.orders.evidence import Evidence, LinearEvidence
 from harness.learning.orders.families import FamilyTables
 from harness.learning.orders.shortlists import shortlisted
 from harness.methods.columns import usable_columns
