@@ -28,7 +28,10 @@ NAME_LIST_FORMAT = (
 ORDER_FORMAT = (
     f"Write every variable's name once, separated by commas, {TAGS}. Give no explanations."
 )
-REASON_FIRST = "Think it through step by step, in a few short sentences."
+REASON_FIRST = (
+    "First think it through step by step, in a few short sentences. Then end your reply with "
+    "your final answer inside answer tags"
+)
 CHOICE_QUESTION = "Which statement is most likely true?"
 _REMINDER = f"Write only the answer, {TAGS}."
 
@@ -50,7 +53,7 @@ class SecondWording:
 
     def again(self, asked: str) -> str:
         """The prompt for a second attempt, after a reply that could not be read."""
-        return f"{asked}\n\n{_REMINDER}" if TAGS in asked else asked
+        return f"{asked}\n\n{_REMINDER}" if "<answer>" in asked else asked
 
     def choice(self, problem: Problem, lines: Sequence[str], letters: str) -> tuple[str, str]:
         """The prompts of both attempts at a multiple-choice question."""

@@ -13,13 +13,13 @@ from harness.methods.prompting import expertise, name_list, variable_list
 from harness.methods.registry import method
 from harness.methods.replies import read_names
 from harness.methods.traversal import ROOTS_QUESTION, edges_so_far
-from harness.methods.wording import REASON_FIRST, TAGS, wording
+from harness.methods.wording import REASON_FIRST, wording
 
 OPENING = "We will build a causal graph of these variables, one variable at a time."
 CAUSED_QUESTION = "Which variables are caused by {node}?"
 FORMAT = (
-    f"{REASON_FIRST} Then write the variables' names, or the word none, {TAGS}. End in this "
-    "form: <answer>Name, Name</answer>"
+    f"{REASON_FIRST}: the variables' names, separated by commas, or the word none. Use this "
+    "form:\nReasoning: ...\n<answer>...</answer>"
 )
 
 

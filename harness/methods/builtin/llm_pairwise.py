@@ -48,10 +48,10 @@ def _question(problem: Problem, pair: Edge, stats: bool, forced: bool) -> Questi
 
         lines.insert(0, f"In the data, {first} and {second} show {association(problem, *pair)}.")
     text, again = wording().choice(problem, lines, "A or B" if forced else "A, B or C")
-    return Question(Call(text), partial(chosen_edge, pair, options), again)
+    return Question(Call(text), partial(_chosen_edge, pair, options), again)
 
 
-def chosen_edge(pair: Edge, options: dict[str, str], text: str) -> list[Edge] | None:
+def _chosen_edge(pair: Edge, options: dict[str, str], text: str) -> list[Edge] | None:
     """The edge, or none, that a reply chooses. Option A is `pair`, and B its reverse."""
     meanings: dict[str, list[Edge]] = {"A": [pair], "B": [(pair[1], pair[0])], "C": []}
     letter = read_direction(text, options, pair)

@@ -10,8 +10,9 @@ from harness.methods.builtin.llm_pairwise import NEITHER
 from harness.methods.prompting import expertise, seeded_order, variable_list
 from harness.methods.registry import method
 from harness.methods.replies import read_choice
-from harness.methods.wording import CHOICE_QUESTION, REASON_FIRST, TAGS, wording
+from harness.methods.wording import CHOICE_QUESTION, REASON_FIRST, wording
 
+FORMAT = f"{REASON_FIRST}: one letter. Use this form:\nReasoning: ...\n<answer>...</answer>"
 BOTH = "Each directly causes the other"
 
 
@@ -49,8 +50,7 @@ def reasoned_question(
             "\n".join(
                 [CHOICE_QUESTION, *(f"{letter}. {said}" for letter, said in options.items())]
             ),
-            f"{REASON_FIRST} Then write your choice {TAGS}. End in this form: "
-            "<answer>Letter</answer>",
+            FORMAT,
         ]
     )
     return Question(Call(text, system=expertise(problem)), read, wording().again(text))

@@ -16,12 +16,12 @@ from harness.methods.builtin.llm_pairwise_cot import reasoned_question
 from harness.methods.prompting import expertise, seeded_order, variable_list
 from harness.methods.registry import method
 from harness.methods.replies import read_edges
-from harness.methods.wording import EDGES_EXAMPLE, REASON_FIRST, TAGS, wording
+from harness.methods.wording import REASON_FIRST, wording
 
 REQUEST = "Find the causal graph of these three variables. It must have no cycle."
 FORMAT = (
-    f"{REASON_FIRST} Then write the graph's relations, or the word none, {TAGS}. End in this "
-    f"form:\n{EDGES_EXAMPLE}"
+    f"{REASON_FIRST}: one relation a line, or the word none. Use this form:\n"
+    "Reasoning: ...\n<answer>\nCause -> Effect\n</answer>"
 )
 MOST_VARIABLES = 50
 

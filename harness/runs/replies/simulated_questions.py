@@ -12,7 +12,9 @@ from harness.methods.got import whole_graph
 from harness.methods.replies import Role
 from harness.methods.replies.masking import MASK, PADDING, Masks, masks_for
 
-_OPTION = re.compile(r"(?:^|(?<=[.?:;] ))\(?([A-E])[.):] (.+?)(?= \(?[B-E][.):] |$)", re.MULTILINE)
+_OPTION = re.compile(
+    r"(?:^|(?<=[.?:;] )|(?=\())\(?([A-E])[.):] (.+?)(?= \(?[B-E][.):] |$)", re.MULTILINE
+)
 _PASSIVE = re.compile(r"(?:caused|affected|influenced) by|depends? on|<-")
 _ASKS_FOR_A_GRAPH = re.compile(r"->|→|\b(?:edges|relations|relationships|graph)\b", re.IGNORECASE)
 _OWN_WORDS: tuple[tuple[Role, str], ...] = (

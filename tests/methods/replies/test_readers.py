@@ -6,7 +6,7 @@ from harness.llm import Reply
 from harness.llm.readings import Readings, noting_readings
 from harness.methods.replies import read_choice, read_edges, read_graphs, read_names, read_order
 from tests.methods.replies import cases
-from tests.methods.replies.wrapping import wrapped_answers
+from tests.methods.replies.wrapping import outcomes
 from tests.support import Scripted
 
 NAMES = ["Age", "Brain Volume", "Brain", "MOCA Score"]
@@ -166,16 +166,12 @@ def test_a_name_is_never_taken_for_the_replys_own_words(names):
     assert read_choice(f"B. {first} causes {second}", options) == "B"
 
 
-@pytest.mark.parametrize(
-    ("kind", "read"), [("edges", read_edges), ("names", read_names), ("choice", read_choice)]
-)
-def test_under_one_in_a_hundred_wrapped_answers_is_silently_misread(kind, read):
-    outcomes = [(read(text, *asked), means) for text, asked, means in wrapped_answers(kind, 600)]
-    right = sum(answer == means for answer, means in outcomes)
-    declined = sum(answer is None for answer, _ in outcomes)
-    assert len(outcomes) - right - declined < 6
+@pytest.mark.parametrize("kind", ["edges", "names", "choice"])
+def test_under_one_in_a_hundred_wrapped_answers_is_silently_misread(kind):
+    counts = outcomes(kind, 600)
+    assert counts["misread"] < 0.01 * counts.total()
     # Declining everything would misread nothing.
-    assert right > 360
+    assert counts["right"] > 0.6 * counts.total()
 
 
 PIECES = [*NAMES, *OPTIONS, "->", "<-", "none", "not", "<answer>", "</answer>", "1.", "causes"]

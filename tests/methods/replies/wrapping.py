@@ -5,6 +5,9 @@ may not misread them.
 """
 
 import random
+from collections import Counter
+
+from harness.methods.replies import read_choice, read_edges, read_names
 
 OPENINGS = ["", "", "Sure!", "Let me think about this.", "Good question. Several things matter."]
 CLOSINGS = ["", "", "I hope this helps!", "Let me know if you want more.", "That is all."]
@@ -100,9 +103,9 @@ def _joined(chance, before, answer, after):
     return chance.choice(["\n\n", "\n\n", "\n"]).join(filter(None, parts))
 
 
-def wrapped_answers(kind: str, count: int, seed: int = 0):
+def wrapped_answers(kind: str, count: int):
     """(reply, the reader's other arguments, what the reply means), for edges, names or a choice."""
-    chance = random.Random(f"{kind} {seed}")
+    chance = random.Random(f"{kind} 0")
     pool = ["Age", "Blood Pressure", "Diet", "Sleep", "Weight", "x_ray", "Cost, net", "pH (soil)"]
     for _ in range(count):
         names = chance.sample(pool, 6)
@@ -121,3 +124,17 @@ def wrapped_answers(kind: str, count: int, seed: int = 0):
             options["C"] = "Neither directly causes the other"
             letter = chance.choice("ABC")
             yield wrapped_choice(chance, letter, options), (options,), letter
+
+
+def outcomes(kind: str, count: int) -> Counter[str]:
+    read = {"edges": read_edges, "names": read_names, "choice": read_choice}[kind]
+    answers = ((read(text, *asked), means) for text, asked, means in wrapped_answers(kind, count))
+    return Counter(
+        "right" if answer == means else "declined" if answer is None else "misread"
+        for answer, means in answers
+    )
+
+
+if __name__ == "__main__":
+    for each in ("choice", "names", "edges"):
+        print(each, dict(outcomes(each, 2000)))
