@@ -76,9 +76,9 @@ def test_a_method_that_came_with_the_second_edition_never_uses_the_first(spec):
         ("got-cd", "P -> Q", "1f1c5419a716"),
         ("got-cd[together=true]", "P -> Q", "1c80a5e82378"),
         ("got-cd-bfs", "P", "054e2d376624"),
-        ("llm-bfs-chat", "P", "afcbfbec1e7e"),
-        ("llm-pairwise-cot", "A", "4dd4d83bf604"),
-        ("llm-triplet", "P -> Q\nQ -> P", "f0f5f2b81c3f"),
+        ("llm-bfs-chat", "P", "f7ffe1d41555"),
+        ("llm-pairwise-cot", "A", "f56c10ba6824"),
+        ("llm-triplet", "P -> Q\nQ -> P", "59e9a81c09bd"),
     ],
 )
 def test_the_second_editions_prompts_never_change(spec, reply, digest):

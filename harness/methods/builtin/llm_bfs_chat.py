@@ -17,10 +17,8 @@ from harness.methods.wording import REASON_FIRST, wording
 
 OPENING = "We will build a causal graph of these variables, one variable at a time."
 CAUSED_QUESTION = "Which variables are caused by {node}?"
-FORMAT = (
-    f"{REASON_FIRST}: the variables' names, separated by commas, or the word none. Use this "
-    "form:\nReasoning: ...\n<answer>...</answer>"
-)
+_NAMES = f"{REASON_FIRST}: the variables' names, separated by commas"
+_FORM = "Use this form:\nReasoning: ...\n<answer>...</answer>"
 
 
 @method("llm-bfs-chat", uses_model=True, uses_data="stats")
@@ -29,7 +27,9 @@ def llm_bfs_chat(problem: Problem, provider: Provider, *, stats: bool = False) -
     messages: list[Message] = [{"role": "system", "content": expertise(problem)}]
 
     def ask(subject: str | None, *paragraphs: str) -> list[str]:
-        text = "\n\n".join(filter(None, paragraphs)) + f" {FORMAT}"
+        # A graph with no cycle has a root, so that question does not offer "none".
+        names_or_none = f"{_NAMES}, or the word none" if subject else _NAMES
+        text = "\n\n".join(filter(None, paragraphs)) + f" {names_or_none}. {_FORM}"
         read = partial(read_names, variables=problem.variables, subject=subject, role="effects")
         with at_least_edition(2):
             names = provider.ask_next(messages, text, read, second_prompt=wording().again(text))

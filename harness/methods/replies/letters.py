@@ -141,7 +141,6 @@ class _Reply:
             against = any(cue.search(text) for cue in (cues.DENIAL, cues.DRAFT, _UNFAVOURED))
             turned = chosen.force is _Force.QUOTED and cues.REVERSAL.search(text)
             favoured = (others or turned) and not against and _FAVOURS.search(text)
-            favoured = favoured and at not in surveyed
             revises = at > chosen.at and cues.REVISION.search(text)
             points_back = (
                 at == chosen.at + 1
@@ -150,10 +149,11 @@ class _Reply:
                     re.sub(r"(?i)^(?:but |no, )?(?:this|that)(?: one| option| answer)?", "", text)
                 )
             )
-            if favoured or revises or points_back or at in rival:
+            if (favoured and at not in surveyed) or revises or points_back or at in rival:
                 raise Unreadable("it wavers between options")
 
     def _claim(self, at: int, text: str, stance: Stance) -> _Claim | None:
+        match: re.Match[str] | None
         for match in reversed(list(_DECLARES.finditer(text))):
             before = text[: match.start("rest")]
             clause = re.split(r"[,;] ", text[: match.start() + 1])[-1] + before[match.start() + 1 :]

@@ -159,7 +159,7 @@ def _table(lines: Sequence[RawLine], at: int, is_name: IsName) -> tuple[int, lis
     mark = (
         "," if re.fullmatch(r"\W*(?:cause|source|from)\W*,[\w ,\"]+", lines[at][0], re.I) else "|"
     )
-    rows = []
+    rows: list[tuple[list[str], Span]] = []
     for line, span in lines[at:]:
         if mark not in line or (mark == "|" and not rows and is_name(line)):
             break
