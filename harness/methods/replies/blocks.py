@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Generic
 
 from harness.llm.readings import Span
-from harness.methods.replies.cues import CAUTION, Stance, Verdict, stance_of, verdict_of, words
+from harness.methods.replies.cues import CAUTION, Heading, Remark, stance_of, verdict_of, words
 from harness.methods.replies.grammar import Grammar, Item, V
 from harness.methods.replies.masking import MASK
 from harness.methods.replies.statements import Statement
@@ -27,12 +27,12 @@ _DENIES_A_LINK = re.compile(
 )
 _END = re.compile(r"(?:^(?i:end(?: of (?:the )?list)?)|[ ,]+END)$")
 _MOST_WORDS_IN_A_BARE_HEADING = 4
-_SET_ASIDE = (Stance.REJECTED, Stance.DRAFT, Stance.PARTIAL, Stance.UNSURE)
+_SET_ASIDE = (Heading.REJECTED, Heading.DRAFT, Heading.PARTIAL, Heading.UNSURE)
 
 
 @dataclass
 class Block(Generic[V]):
-    stance: Stance
+    stance: Heading
     heading: str
     span: Span
     last: Statement
@@ -61,7 +61,7 @@ class Outline(Generic[V]):
         self.prose: list[Statement] = []
         self._grammar = grammar
         self._open: Block[V] | None = None
-        self._heading: tuple[Stance, str] | None = None
+        self._heading: tuple[Heading, str] | None = None
         self._interrupted = False
         for statement in statements:
             text, ended = _END.subn("", statement.text)
@@ -125,33 +125,33 @@ class Outline(Generic[V]):
         if statement.listed:
             return bool(re.fullmatch(MASK, text))
         short = text.count(" ") < _MOST_WORDS_IN_A_BARE_HEADING and not re.search(MASK, text)
-        return short and statement.opens_line and stance_of(text) is not Stance.PLAIN
+        return short and statement.opens_line and stance_of(text) is not Heading.PLAIN
 
     def _head(self, statement: Statement) -> None:
         self.prose.append(statement)
         text = self._grammar.reword(statement.text)
         stance = stance_of(text)
-        if stance is Stance.PLAIN and set(self._grammar.masks.found(text)) - {
+        if stance is Heading.PLAIN and set(self._grammar.masks.found(text)) - {
             self._grammar.subject
         }:
             if self._grammar.grouped and self._open and not self._interrupted:
                 self._open.last = replace(self._open.last, number=None)
                 return
-            stance = stance if self._grammar.grouped else Stance.UNSURE
-        elif stance is Stance.PLAIN and not _NAMES_AN_ANSWER.search(text):
-            stance = Stance.UNSURE
+            stance = stance if self._grammar.grouped else Heading.UNSURE
+        elif stance is Heading.PLAIN and not _NAMES_AN_ANSWER.search(text):
+            stance = Heading.UNSURE
         # A plain heading straight under another keeps the stance of the first.
-        if stance is not Stance.PLAIN or not self._heading or self._heading[0] is Stance.UNSURE:
+        if stance is not Heading.PLAIN or not self._heading or self._heading[0] is Heading.UNSURE:
             self._heading = (stance, text)
         self._open = None
 
     def _add(self, statement: Statement, items: list[Item[V]]) -> None:
         block = self._open
         if not block or not self._continues(block, statement, items):
-            stance, heading = self._heading or (Stance.PLAIN, "")
+            stance, heading = self._heading or (Heading.PLAIN, "")
             # It may or may not still stand under the heading that set the last block aside.
             if block and block.stance in _SET_ASIDE and block.last.marker == statement.marker:
-                stance = Stance.UNSURE
+                stance = Heading.UNSURE
             block = self._open = Block(stance, heading, statement.span, statement)
             self.blocks.append(block)
         block.items += items
@@ -177,14 +177,14 @@ class Outline(Generic[V]):
         return not repeats and (statement.listed or block.stance not in _SET_ASIDE)
 
 
-def verdict_on(item: Item[V], grammar: Grammar[V]) -> Verdict | None:
+def verdict_on(item: Item[V], grammar: Grammar[V]) -> Remark | None:
     """What an item's remarks come to together. None if it has none."""
     verdicts = [verdict_of(grammar.reword(remark)) for remark in item.remarks]
-    if Verdict.NO in verdicts:
+    if Remark.NO in verdicts:
         # A first "no" stands, whatever reasons follow. A later one may be about something else.
-        clear = Verdict.YES not in verdicts and (
-            verdicts[0] is Verdict.NO or Verdict.UNSURE not in verdicts
+        clear = Remark.YES not in verdicts and (
+            verdicts[0] is Remark.NO or Remark.UNSURE not in verdicts
         )
-        return Verdict.NO if clear else Verdict.UNSURE
-    ranked = (Verdict.UNSURE, Verdict.YES, Verdict.EXPLAINS, Verdict.OPAQUE)
+        return Remark.NO if clear else Remark.UNSURE
+    ranked = (Remark.UNSURE, Remark.YES, Remark.EXPLAINS, Remark.OPAQUE)
     return next((verdict for verdict in ranked if verdict in verdicts), None)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from harness.llm.readings import Span
 from harness.methods.replies import cues
 from harness.methods.replies.blocks import Block, Outline, verdict_on
-from harness.methods.replies.cues import Stance, Verdict, words
+from harness.methods.replies.cues import Heading, Remark, words
 from harness.methods.replies.grammar import Grammar, Item, V
 from harness.methods.replies.masking import MASK
 from harness.methods.replies.reading import Reading, Unreadable
@@ -20,7 +20,7 @@ _POINTS_BACK = words(
     r"(?:edge|item|number|line|relation|no\.) ?#?\d+|#\d+|^(?:ignore|disregard|remove|drop)",
 )
 _ADDED = words("^added|^new")
-_ANSWERING = (Stance.FINAL, Stance.CONCLUDING, Stance.PLAIN)
+_ANSWERING = (Heading.FINAL, Heading.CONCLUDING, Heading.PLAIN)
 
 
 def read_list(grammar: Grammar[V], text: str, part: Span) -> Reading[list[V]]:
@@ -49,8 +49,8 @@ def _choose(outline: Outline[V], grammar: Grammar[V]) -> Block[V]:
     ]
     if not standing:
         raise Unreadable("it states no answer")
-    finals = [block for block in standing if block.stance is Stance.FINAL]
-    concluding = [block for block in standing if block.stance is Stance.CONCLUDING]
+    finals = [block for block in standing if block.stance is Heading.FINAL]
+    concluding = [block for block in standing if block.stance is Heading.CONCLUDING]
     if not finals:
         return concluding[-1] if concluding else min(standing, key=lambda b: (not b.bare, b.spoken))
     last = finals[-1]
@@ -65,17 +65,17 @@ def _accepted(block: Block[V], grammar: Grammar[V]) -> list[V]:
     """The block's values, without those that their own remarks reject."""
     verdicts = [verdict_on(item, grammar) for item in block.items]
     given = set(verdicts)
-    kept = [item for item, v in zip(block.items, verdicts, strict=True) if v is not Verdict.NO]
+    kept = [item for item, v in zip(block.items, verdicts, strict=True) if v is not Remark.NO]
     values = [value for item in kept for value in item.values]
     rejected = {value for item in block.items if _is_no(item, grammar) for value in item.values}
     # An opaque remark on some items only, or beside verdicts, may be a verdict itself.
-    singled_out = Verdict.OPAQUE in given and given - {Verdict.OPAQUE, Verdict.EXPLAINS}
-    unjudged = Verdict.EXPLAINS in given and {Verdict.YES, Verdict.NO} <= given
-    survey = given <= {Verdict.OPAQUE, Verdict.EXPLAINS} and grammar.surveys(values)
+    singled_out = Remark.OPAQUE in given and given - {Remark.OPAQUE, Remark.EXPLAINS}
+    unjudged = Remark.EXPLAINS in given and {Remark.YES, Remark.NO} <= given
+    survey = given <= {Remark.OPAQUE, Remark.EXPLAINS} and grammar.surveys(values)
     # In "X -> Y, Z (wrong)", the remark may be about one edge or about both.
     spread = any(len(item.values) > 1 and _is_no(item, grammar) for item in block.items)
     if (
-        Verdict.UNSURE in given
+        Remark.UNSURE in given
         or singled_out
         or unjudged
         or survey
@@ -96,9 +96,9 @@ def _accepted(block: Block[V], grammar: Grammar[V]) -> list[V]:
 
 
 def _disputes(block: Block[V], chosen: Block[V], answer: list[V], grammar: Grammar[V]) -> bool:
-    if block.stance is Stance.DRAFT or (block.span < chosen.span and _overrules(chosen, block)):
+    if block.stance is Heading.DRAFT or (block.span < chosen.span and _overrules(chosen, block)):
         return False
-    if block.stance is Stance.REJECTED:
+    if block.stance is Heading.REJECTED:
         return bool(set(block.values) & set(answer))
     denied = {value for item in block.items if _is_no(item, grammar) for value in item.values}
     claimed = [value for value in block.values if value not in denied]
@@ -106,7 +106,7 @@ def _disputes(block: Block[V], chosen: Block[V], answer: list[V], grammar: Gramm
         return True
     if block.stance not in _ANSWERING:
         return not set(claimed) <= set(answer) or (
-            block.stance is Stance.UNSURE and block.span > chosen.span and bool(claimed)
+            block.stance is Heading.UNSURE and block.span > chosen.span and bool(claimed)
         )
     if any(item.says_none for item in block.items):
         return bool(answer or claimed)
@@ -117,8 +117,8 @@ def _disputes(block: Block[V], chosen: Block[V], answer: list[V], grammar: Gramm
 
 
 def _overrules(chosen: Block[V], earlier: Block[V]) -> bool:
-    return chosen.stance is Stance.FINAL or (
-        chosen.stance is Stance.CONCLUDING and not earlier.bare
+    return chosen.stance is Heading.FINAL or (
+        chosen.stance is Heading.CONCLUDING and not earlier.bare
     )
 
 
@@ -128,7 +128,7 @@ def _comments(
     """Each sentence that could bear on the answer, and whether it comes after its start."""
     for statement in outline.prose:
         after = statement.span[0] > chosen.span[0]
-        if after or chosen.stance is Stance.PLAIN:
+        if after or chosen.stance is Heading.PLAIN:
             yield statement.text, after
     if grammar.grouped:
         for item in chosen.items:
@@ -161,7 +161,7 @@ def _casts_doubt(
 
 
 def _is_no(item: Item[V], grammar: Grammar[V]) -> bool:
-    return verdict_on(item, grammar) is Verdict.NO
+    return verdict_on(item, grammar) is Remark.NO
 
 
 def _same(first: list[V], second: list[V], grammar: Grammar[V]) -> bool:

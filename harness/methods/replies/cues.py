@@ -84,7 +84,7 @@ _ASIDE = re.compile(
 _INTRODUCES = words(rf"here(?: is|['’]s) .*(?:{_WHOLE})|(?:{_WHOLE}) (?:is|becomes)(?=:?$)")
 
 
-class Stance(Enum):
+class Heading(Enum):
     """What a heading says of the list under it."""
 
     FINAL = auto()
@@ -96,26 +96,26 @@ class Stance(Enum):
     REJECTED = auto()
 
 
-def stance_of(heading: str) -> Stance:
+def stance_of(heading: str) -> Heading:
     main = _ASIDE.sub(" ", heading).strip()
     # In "The improved graph, with wrong edges removed", the aside is about other edges.
     text = main if _FINAL.search(main) or _INTRODUCES.search(main) else heading
     for cue, stance in (
-        (DENIAL, Stance.REJECTED),
-        (DRAFT, Stance.DRAFT),
-        (HEDGE, Stance.UNSURE),
-        (REVERSAL, Stance.UNSURE),
-        (words("add(?:ed|itions?|itional)?|changes"), Stance.PARTIAL),
-        (_FINAL, Stance.FINAL),
-        (_PARTIAL, Stance.PARTIAL),
-        (_CONCLUDING, Stance.CONCLUDING),
+        (DENIAL, Heading.REJECTED),
+        (DRAFT, Heading.DRAFT),
+        (HEDGE, Heading.UNSURE),
+        (REVERSAL, Heading.UNSURE),
+        (words("add(?:ed|itions?|itional)?|changes"), Heading.PARTIAL),
+        (_FINAL, Heading.FINAL),
+        (_PARTIAL, Heading.PARTIAL),
+        (_CONCLUDING, Heading.CONCLUDING),
     ):
         if cue.search(text):
             return stance
-    return Stance.PLAIN
+    return Heading.PLAIN
 
 
-class Verdict(Enum):
+class Remark(Enum):
     """What a remark says of the item beside it."""
 
     YES = auto()
@@ -155,14 +155,14 @@ _GIVES_A_REASON = words(
 )
 
 
-def verdict_of(remark: str) -> Verdict:
+def verdict_of(remark: str) -> Remark:
     if _NO.match(remark):
-        return Verdict.UNSURE if _SECOND_THOUGHT.search(remark) else Verdict.NO
+        return Remark.UNSURE if _SECOND_THOUGHT.search(remark) else Remark.NO
     if CAUTION.search(remark) or "?" in remark:
-        return Verdict.UNSURE
+        return Remark.UNSURE
     if _YES.match(remark):
-        return Verdict.YES
+        return Remark.YES
     if not re.search(r"[^\W\d]", remark):
         is_score_or_variable = re.search(rf"\d|{MASK}", remark)
-        return Verdict.UNSURE if is_score_or_variable else Verdict.EXPLAINS
-    return Verdict.EXPLAINS if _GIVES_A_REASON.search(remark) else Verdict.OPAQUE
+        return Remark.UNSURE if is_score_or_variable else Remark.EXPLAINS
+    return Remark.EXPLAINS if _GIVES_A_REASON.search(remark) else Remark.OPAQUE

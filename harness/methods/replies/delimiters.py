@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from harness.llm.readings import Span
-from harness.methods.replies.cues import LAST_WORD, REVISION, Stance, stance_of, words
+from harness.methods.replies.cues import LAST_WORD, REVISION, Heading, stance_of, words
 from harness.methods.replies.reading import Reading, Unreadable
 
 T = TypeVar("T")
@@ -103,7 +103,7 @@ def _joined(text: str, parts: list[Span]) -> list[Span]:
 
 def _is_set_aside(before: str) -> bool:
     label = _LABEL.search(before[-120:])
-    return bool(label) and stance_of(label[1] if label else "") in (Stance.DRAFT, Stance.REJECTED)
+    return bool(label) and stance_of(label[1] if label else "") in (Heading.DRAFT, Heading.REJECTED)
 
 
 def _blank(match: re.Match[str]) -> str:

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from harness.graph import Edge
-from harness.methods.replies.cues import Verdict, verdict_of
+from harness.methods.replies.cues import Remark, verdict_of
 from harness.methods.replies.grammar import NOTE, SEPARATOR, Grammar, Item
 from harness.methods.replies.masking import MASK
 
@@ -50,7 +50,7 @@ class EdgeGrammar(Grammar[Edge]):
         text = text.rstrip("],; ") if text.count("]") > text.count("[") else text
         # A gloss on a cause, as in "Age (years) -> Weight", is no remark on the edge.
         gloss = rf" ?\(([^()]*)\)(?= ?(?:{_ARROW}))"
-        return re.sub(gloss, lambda note: note[0] * (verdict_of(note[1]) is Verdict.NO), text)
+        return re.sub(gloss, lambda note: note[0] * (verdict_of(note[1]) is Remark.NO), text)
 
     def parse(self, body: str) -> list[tuple[Item[Edge], str]] | None:
         found = []

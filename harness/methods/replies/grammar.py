@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Generic, TypeVar
 
-from harness.methods.replies.cues import CAUTION, DENIAL, THROWN_OUT, Verdict, verdict_of, words
+from harness.methods.replies.cues import CAUTION, DENIAL, THROWN_OUT, Remark, verdict_of, words
 from harness.methods.replies.masking import MASK, Masks
 
 V = TypeVar("V")
@@ -124,7 +124,7 @@ class Grammar(ABC, Generic[V]):
             is_label = not re.search(MASK, body) and re.search(MASK, rest)
             if not is_label and (parsed := self.parse(body)):
                 found = [replace(item, remarks=notes_in(source)) for item, source in parsed]
-                if remark and len(found) > 1 and verdict_of(self.reword(remark)) is Verdict.NO:
+                if remark and len(found) > 1 and verdict_of(self.reword(remark)) is Remark.NO:
                     remark = "?"  # It may be about the last item, or about all.
                 found[-1] = replace(found[-1], remarks=found[-1].remarks + (remark,) * bool(remark))
                 return found
@@ -145,7 +145,7 @@ class Grammar(ABC, Generic[V]):
         for cut in reversed(list(islice(_REMARK_OPENS.finditer(text), _MOST_CUTS))):
             rest = text[cut.end() :].strip()
             # "Diet is a choice" is prose. "Diet is not affected" gives a verdict.
-            if not cut["verb"] or verdict_of(self.reword(rest)) in (Verdict.YES, Verdict.NO):
+            if not cut["verb"] or verdict_of(self.reword(rest)) in (Remark.YES, Remark.NO):
                 yield text[: cut.start()], rest
 
     def _says_none(self, text: str) -> bool:

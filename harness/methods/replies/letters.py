@@ -7,7 +7,7 @@ from enum import IntEnum
 
 from harness.llm.readings import Span
 from harness.methods.replies import cues
-from harness.methods.replies.cues import Stance, stance_of, words
+from harness.methods.replies.cues import Heading, stance_of, words
 from harness.methods.replies.masking import MASK, masks_for
 from harness.methods.replies.reading import Reading, Unreadable
 from harness.methods.replies.statements import statements
@@ -91,19 +91,19 @@ class _Reply:
         self.sentences = list(statements(text, part, self._masks))
 
     def claims(self) -> Iterator[_Claim]:
-        stance = Stance.PLAIN
+        stance = Heading.PLAIN
         for at, sentence in enumerate(self.sentences):
             claim = self._claim(at, sentence.text, stance)
-            if claim and stance is Stance.REJECTED:
+            if claim and stance is Heading.REJECTED:
                 yield _Claim(claim.letter, _Force.DISMISSED, at)
-            elif claim and stance not in (Stance.DRAFT, Stance.UNSURE):
+            elif claim and stance not in (Heading.DRAFT, Heading.UNSURE):
                 yield claim
             if sentence.text.endswith(":") or (sentence.titled and not claim):
                 declares = self._claim(at, f"{sentence.text} {next(iter(self._options))}", stance)
                 is_lead_in = declares and declares.force is _Force.DECLARED and not claim
-                stance = Stance.FINAL if is_lead_in else stance_of(sentence.text)
+                stance = Heading.FINAL if is_lead_in else stance_of(sentence.text)
             elif not (claim and sentence.listed):
-                stance = Stance.PLAIN
+                stance = Heading.PLAIN
 
     def choose(self, claims: list[_Claim]) -> _Claim:
         strongest = max((claim.force for claim in claims), default=_Force.DISMISSED)
@@ -152,7 +152,7 @@ class _Reply:
             if (favoured and at not in surveyed) or revises or points_back or at in rival:
                 raise Unreadable("it wavers between options")
 
-    def _claim(self, at: int, text: str, stance: Stance) -> _Claim | None:
+    def _claim(self, at: int, text: str, stance: Heading) -> _Claim | None:
         match: re.Match[str] | None
         for match in reversed(list(_DECLARES.finditer(text))):
             before = text[: match.start("rest")]
@@ -177,7 +177,7 @@ class _Reply:
             return self._judged(match, _Force.DISMISSED, at)
         if _RUNS_ON.match(rest) or (match["only"] and _limits(rest)):
             return None  # The option is only what the sentence is about.
-        announced = stance in (Stance.FINAL, Stance.CONCLUDING)
+        announced = stance in (Heading.FINAL, Heading.CONCLUDING)
         bare = (
             not rest and not match["said"] and not match["only"] and not self.sentences[at].listed
         )
