@@ -8,9 +8,9 @@ from harness.data import random_dag, random_weights, sample_linear
 from harness.graph import Knowledge
 from harness.learning.edge_rules import EdgeRules
 from harness.learning.orders import sampler
-from harness.learning.orders.counts import CountEvidence
-from harness.learning.orders.evidence import LinearEvidence
+from harness.learning.orders.count_likelihood import CountLikelihood
 from harness.learning.orders.families import FamilyTables
+from harness.learning.orders.likelihood import LinearLikelihood
 from harness.learning.orders.log_units import UNIT, below, stream_from
 from harness.learning.orders.sampler import GraphPrior, OrderSample
 from harness.learning.orders.shortlists import shortlisted
@@ -111,17 +111,20 @@ def test_gaussian_evidence_matches_the_wishart_integral():
 
 def test_every_subset_of_categories_scores_as_it_does_alone():
     codes = np.digitize(VALUES, [-1, 0.5]).astype(float)
-    fits, alone = CountEvidence(codes).subsets(0, [7], [1, 2, 3, 4, 5]), DirichletEvidence(codes, 8)
+    fits, alone = (
+        CountLikelihood(codes).subsets(0, [7], [1, 2, 3, 4, 5]),
+        DirichletEvidence(codes, 8),
+    )
     for bits in range(32):
         parents = [k + 1 for k in range(5) if bits >> k & 1]
         wanted = alone.local(0, [7, *parents]) if len(parents) < 5 else -np.inf
         assert fits[bits] == pytest.approx(wanted)
-    assert CountEvidence(codes).gains(0, [1, 2])[3:] == pytest.approx(alone.gains(0, (1, 2))[3:])
+    assert CountLikelihood(codes).gains(0, [1, 2])[3:] == pytest.approx(alone.gains(0, (1, 2))[3:])
 
 
 def test_equivalent_dags_score_alike_on_a_mixed_table():
     values = np.column_stack([VALUES[:, :2], np.digitize(VALUES[:, 2], [-1, 0, 1]), np.ones(200)])
-    evidence = LinearEvidence(values, [False, False, True, False])
+    evidence = LinearLikelihood(values, [False, False, True, False])
 
     def complete(order):
         return sum(evidence.subsets(c, [], order[:place])[-1] for place, c in enumerate(order))

@@ -8,27 +8,27 @@ import numpy as np
 
 from harness.learning.edge_rules import EdgeRules
 from harness.learning.orders.chains import sum_subsets
-from harness.learning.orders.evidence import Evidence
+from harness.learning.orders.likelihood import Likelihood
 from harness.learning.orders.log_units import IMPOSSIBLE, Units, in_units
 
 
 class FamilyTables:
     """`parents[child]` are its possible parents. Required ones stand apart, and are always in."""
 
-    def __init__(self, evidence: Evidence, rules: EdgeRules, parents: list[list[int]]) -> None:
-        self.rules, self.parents, self.credence = rules, parents, evidence.credence
+    def __init__(self, likelihood: Likelihood, rules: EdgeRules, parents: list[list[int]]) -> None:
+        self.rules, self.parents, self.credence = rules, parents, likelihood.credence
         size, self.width = len(parents), max(map(len, parents), default=0)
         self.bits = np.zeros((size, size), dtype=np.int64)
         self._fits = np.full((size, 1 << self.width), IMPOSSIBLE)
         for child, optional in enumerate(parents):
             self.bits[child, optional] = 1 << np.arange(len(optional))
-            fits = evidence.subsets(
+            fits = likelihood.subsets(
                 child, np.flatnonzero(rules.required[:, child]).tolist(), optional
             )
             self._fits[child, : len(fits)] = in_units(fits)
-        if evidence.faint:
+        if likelihood.faint:
             sum_subsets(
-                self._fits, *in_units([math.log(evidence.faint), math.log1p(-evidence.faint)])
+                self._fits, *in_units([math.log(likelihood.faint), math.log1p(-likelihood.faint)])
             )
 
     def weights(self, odds: Units) -> Units:

@@ -6,8 +6,8 @@ import numpy as np
 
 from harness.learning.arrays import Floats, Integers, Pattern
 from harness.learning.edge_rules import EdgeRules
-from harness.learning.orders.evidence import Evidence
 from harness.learning.orders.families import FamilyTables
+from harness.learning.orders.likelihood import Likelihood
 from harness.learning.orders.sampler import GraphPrior, OrderSample
 
 SHORTEST_LIST, LONGEST_LIST = 10, 13
@@ -18,7 +18,7 @@ _WORTH_OF_A_VOTE, _WORTH_OF_AN_EDGE, _WORTH_OF_A_GREEDY_STEP = 8.0, 20.0, 2.0
 
 
 def shortlisted(
-    evidence: Evidence, rules: EdgeRules, votes: Floats, offered: Pattern, seed: int
+    likelihood: Likelihood, rules: EdgeRules, votes: Floats, offered: Pattern, seed: int
 ) -> FamilyTables:
     """The tables of the most promising `offered` parents. `votes[i, j]` speaks for i -> j.
 
@@ -27,17 +27,17 @@ def shortlisted(
     """
     size = len(votes)
     options = [np.flatnonzero(column) for column in (offered & ~rules.required).T]
-    affordable = (_SUBSETS_IN_ALL // size).bit_length() - 1 if evidence.is_cheap else 0
+    affordable = (_SUBSETS_IN_ALL // size).bit_length() - 1 if likelihood.is_cheap else 0
     length = min(max(affordable, SHORTEST_LIST), LONGEST_LIST)
 
     def tables(given: Pattern, favour: Floats) -> FamilyTables:
         lists = []
         for child, each in enumerate(options):
             if len(each) > length:
-                merit = _merit(evidence, child, each, given[:, child]) + favour[each, child]
+                merit = _merit(likelihood, child, each, given[:, child]) + favour[each, child]
                 each = each[np.argsort(-merit.round(3), kind="stable")[:length]]
             lists.append(sorted(each.tolist()))
-        return FamilyTables(evidence, rules, lists)
+        return FamilyTables(likelihood, rules, lists)
 
     voted = _WORTH_OF_A_VOTE * (votes + votes.T / 4)
     families = tables(rules.required, voted)
@@ -48,11 +48,11 @@ def shortlisted(
     return families
 
 
-def _merit(evidence: Evidence, child: int, options: Integers, given: Pattern) -> Floats:
+def _merit(likelihood: Likelihood, child: int, options: Integers, given: Pattern) -> Floats:
     """What each option adds to the `given` parents, or to those and the best of the others."""
     chosen, best = given.copy(), np.where(given[options], 0, -np.inf)
     for _ in range(_GREEDY_STEPS):
-        gains = evidence.gains(child, np.flatnonzero(chosen).tolist())[options].round(3)
+        gains = likelihood.gains(child, np.flatnonzero(chosen).tolist())[options].round(3)
         gains[chosen[options]] = -np.inf
         best = np.maximum(best, gains)
         if gains.max() <= 0:

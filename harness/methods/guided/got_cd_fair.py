@@ -9,7 +9,16 @@ from harness.methods.registry import method
 
 @method("got-cd-fair", uses_model=True, uses_knowledge=True)
 def got_cd_fair(problem: Problem, provider: Provider, *, k: int = 3) -> Graph:
-    """Guided search that settles, as far as it can, the paths from S to the outcome."""
+    """Guided search that settles, as far as it can, the paths from S to the outcome.
+
+    Args:
+        problem: The table, with its `protected` attribute S and its `outcome`.
+        provider: The model.
+        k: How many whole graphs it is asked for.
+
+    Example:
+        graph = load_method("got-cd-fair")(replace(problem, protected="sex", outcome="pay"), model)
+    """
     from harness.methods.guided.steps.by_edition import obeying, votes_on
     from harness.methods.guided.steps.region import Region
 

@@ -1,4 +1,4 @@
-"""What the two guided methods share: the model's votes, and their weighing against the data."""
+"""The model's votes, and their weighing against the data. Frozen: cassettes replay through it."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from harness.data.problem import Problem
-from harness.graph import Edge, Graph, GrowingDag, acyclic_subset
+from harness.graph import Edge, Graph, GrowingDag, TraceStep, acyclic_subset
+from harness.graph.trace import Candidate, Dropped
 from harness.learning.arrays import Floats
 from harness.learning.scores import DirichletEvidence, GaussianEvidence, Score
 from harness.llm.provider import Provider
@@ -63,7 +64,7 @@ class Guidance:
             for edges, score in zip(candidates, scores, strict=True):
                 spread = max(scores) - min(scores)
                 self.vote(edges, asked, 1 - (max(scores) - score) / (2 * spread or 1))
-            shown = [{"edges": e, "score": s} for e, s in zip(candidates, scores, strict=True)]
+            shown = [Candidate(edges=e, score=s) for e, s in zip(candidates, scores, strict=True)]
             kept = list(range(len(shown)))
             state.trace.append(
                 {"step": "Score by coherence and fit", "candidates": shown, "kept": kept}
@@ -96,15 +97,15 @@ class Guidance:
         dag = GrowingDag()
         closing = [edge for edge in edges if not dag.add(edge)]
         voted = self.ranked(self._for, 1e-9)
-        dropped = [{"edge": edge, "reason": "the weakest on a cycle"} for edge in closing] + [
-            {"edge": edge, "reason": "not borne out"} for edge in voted if edge not in edges
+        dropped = [Dropped(edge=edge, reason="the weakest on a cycle") for edge in closing] + [
+            Dropped(edge=edge, reason="not borne out") for edge in voted if edge not in edges
         ]
         added = [edge for edge in dag.edges if edge not in voted]
         confidence = {
             edge: round(float(chances[self.index[edge[0]], self.index[edge[1]]]), 3)
             for edge in sorted(dag.edges)
         }
-        trace = [*self.trace, {"step": "Keep the likely edges", "added": added, "dropped": dropped}]
+        trace = [*self.trace, TraceStep(step="Keep the likely edges", added=added, dropped=dropped)]
         notes = [*self._warnings, *warnings]
         return Graph(self.problem.variables, dag.edges, (), confidence, notes, trace)
 

@@ -11,9 +11,9 @@ from harness.graph import Edge, Graph, GrowingDag, TraceStep
 from harness.graph.trace import Dropped
 from harness.learning.arrays import Floats
 from harness.learning.edge_rules import EdgeRules
-from harness.learning.orders.counts import CountEvidence
-from harness.learning.orders.evidence import Evidence, LinearEvidence
+from harness.learning.orders.count_likelihood import CountLikelihood
 from harness.learning.orders.families import FamilyTables
+from harness.learning.orders.likelihood import Likelihood, LinearLikelihood
 from harness.learning.orders.shortlists import shortlisted
 from harness.methods.columns import usable_columns
 
@@ -40,10 +40,10 @@ class Averaging:
         self._usable, categorical = np.zeros((2, len(self.names)), dtype=bool)
         values[:, places], categorical[places] = columns.values, columns.categorical
         self._usable[places] = True
-        self._evidence: Evidence = (
-            CountEvidence(values)
+        self._likelihood: Likelihood = (
+            CountLikelihood(values)
             if columns.discrete
-            else LinearEvidence(values, categorical.tolist())
+            else LinearLikelihood(values, categorical.tolist())
         )
         self._rules = EdgeRules.of(problem.knowledge, self.names)
 
@@ -51,7 +51,7 @@ class Averaging:
         """Only a vote can give an edge to a column that was set aside."""
         votes = np.zeros(self._rules.allowed.shape) if votes is None else votes
         offered = self._rules.allowed & (np.outer(self._usable, self._usable) | (votes > 0))
-        return shortlisted(self._evidence, self._rules, votes, offered, self.problem.seed)
+        return shortlisted(self._likelihood, self._rules, votes, offered, self.problem.seed)
 
     def ranked(self, chances: Floats, least: float = LIKELY) -> list[Edge]:
         """The likely edges, the likeliest first."""

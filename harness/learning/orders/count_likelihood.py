@@ -1,4 +1,4 @@
-"""The `Evidence` of a table of categories alone."""
+"""The `Likelihood` of a table of categories alone."""
 
 from __future__ import annotations
 
@@ -9,13 +9,13 @@ import numpy as np
 
 from harness.learning.arrays import Floats, Integers, renumbered, state_codes
 from harness.learning.compiling import compiled, helper
-from harness.learning.orders.evidence import CREDENCE
+from harness.learning.orders.likelihood import CREDENCE
 
 _IMAGINED_ROWS, _MOST_PARENTS = 8.0, 4
 _SHORT_PRODUCT, _MOST_KEYS = 16, 1 << 30
 
 
-class CountEvidence:
+class CountLikelihood:
     """BDeu, with at most four parents beside the given ones."""
 
     # An edge between rare states often leaves no trace in a small sample.

@@ -17,7 +17,7 @@ CREDENCE = 1.5
 _MANY_STATES = 10
 
 
-class Evidence(Protocol):
+class Likelihood(Protocol):
     """Scores that are equal for DAGs which no data can tell apart. A constant column scores 0."""
 
     faint: float
@@ -34,7 +34,7 @@ class Evidence(Protocol):
         """Roughly what each variable would add as one more parent."""
 
 
-class LinearEvidence:
+class LinearLikelihood:
     """BGe (Geiger and Heckerman, 2002). A category is read as one 0/1 column a state."""
 
     faint = 0.0
