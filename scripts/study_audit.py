@@ -1,22 +1,36 @@
 """How often the audit's verdict and intervals are right, on seeded random systems.
 
-python scripts/study_audit.py [SYSTEMS]
+python scripts/study_audit.py FOLDER [--systems 100] [--first-seed 0] [--only TEXT]
+
+Each system's result is kept in FOLDER as it comes, so a study that is stopped goes on from there.
 """
 
+import argparse
+import json
+import re
 import sys
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from statistics import fmean
 
+from decision_systems import HIDDEN, SHAPES, Case, hidden, shaped
 from systems import draw
 from tabulate import tabulate
-from threadpoolctl import threadpool_limits
 
+from harness import Graph
 from harness.audit import audit
+from harness.data import clean_table
+from harness.methods import load_method
 
-METHODS = ("pc", "ges", "empty")
+Marks = dict[str, float]
+
+# An unfair system is easiest to clear by mistake on the fewest rows that can clear anything.
+FAIR_ROWS, UNFAIR_ROWS, HIDDEN_ROWS = 20_000, 5_000, 10_000
+_ROUND = 10
 # Case, form of S, cut of Y, sample sizes.
-VERDICTS = [
+LINEAR_VERDICTS = [
     ("unfair", "Gaussian", None, (100, 2000)),
     ("unfair", "two groups", "sign", (100, 2000)),
     ("cancelling", "Gaussian", None, (100, 2000)),
@@ -27,7 +41,7 @@ VERDICTS = [
     ("fair", "four groups", None, (500,)),
     ("fair", "unequal variances", None, (500,)),
 ]
-COVERAGE = [
+LINEAR_COVERAGE = [
     ("Gaussian", None),
     ("four groups", None),
     ("two groups", "chance"),
@@ -35,81 +49,138 @@ COVERAGE = [
 ]
 
 
-def verdicts(case: str, form: str, cut: str | None, rows: int, seed: int) -> list[tuple[str, bool]]:
-    """For each method, the verdict and whether its graph has no path."""
+@dataclass(frozen=True)
+class Setting:
+    table: str
+    names: tuple[str, ...]
+    run: Callable[[int], Marks]
+    times: int = 1
+    """A cheap setting gets this many times the systems."""
+
+    @property
+    def name(self) -> str:
+        return re.sub(r"\W+", "-", " ".join([self.table, *self.names]).lower())
+
+
+def marks(verdict: str) -> Marks:
+    flagged = verdict in ("effect-found", "missed-by-graph")
+    return {"Cleared": verdict == "within-tolerance", "Flagged": flagged}
+
+
+def holds(interval: dict, truth: float) -> bool:
+    return interval["low"] is not None and interval["low"] <= truth <= interval["high"]
+
+
+def decisions(make: Callable[[int, int], Case], rows: int, seed: int) -> Marks:
+    case = make(seed, rows)
+    report = audit(case.table, "S", "Y", **case.keywords)
+    found = marks(report["verdict"])
+    if case.truth:
+        groups = (g for each in report["attributes"] or [report] for g in each["groups"])
+        group = next(each for each in groups if each["group"] in ("B", "2"))
+        intervals = group["disparity"]["intervals"] | {"total": group["data_effect"]}
+        found |= {
+            f"Holds {kind}": holds(intervals[kind], true) for kind, true in case.truth.items()
+        }
+    return found
+
+
+def linear_verdict(case: str, form: str, cut: str | None, rows: int, seed: int) -> Marks:
+    """Beside the verdict, whether an audit that trusted a search's graph would report zero."""
     system = draw(case, seed, form, cut)
-    data, ends = system.sample(rows, seed), (system.names[system.start], system.names[system.end])
-    reports = (audit(data, *ends, method=method, bootstrap=0) for method in METHODS)
-    return [(report["verdict"], not report["path_count"]) for report in reports]
-
-
-def covered(form: str, cut: str | None, rows: int, seed: int) -> list[float]:
-    """The share of intervals that hold the truth: by the data, by the graph, and of each path."""
-    system = draw("unfair", seed, form, cut)
-    ends, reference = (
-        (system.names[system.start], system.names[system.end]),
-        None if form == "Gaussian" else "g0",
+    data, start, end = (
+        system.sample(rows, seed),
+        system.names[system.start],
+        system.names[system.end],
     )
-    groups = audit(system.sample(rows, seed), *ends, graph=system.graph, reference_group=reference)[
-        "groups"
-    ]
+    found = marks(audit(data, start, end)["verdict"])
+    problem = clean_table(data).problem()
+    for name in ("pc", "ges"):
+        graph = load_method(name)(problem, None)
+        found[f"No path, {name.upper()}"] = end not in Graph(graph.nodes, graph.arcs).downstream(
+            start
+        )
+    return found
 
-    def holds(interval: dict, group: dict) -> bool:
-        return (
-            interval["low"]
-            <= system.true_effect(group["group"], interval.get("nodes"))
-            <= interval["high"]
+
+def linear_coverage(form: str, cut: str | None, rows: int, seed: int) -> Marks:
+    system = draw("unfair", seed, form, cut)
+    ends = system.names[system.start], system.names[system.end]
+    reference = None if form == "Gaussian" else "g0"
+    report = audit(system.sample(rows, seed), *ends, graph=system.graph, reference_group=reference)
+
+    def share(intervals: Callable[[dict], list[dict]]) -> float:
+        return fmean(
+            holds(each, system.true_effect(group["group"], each.get("nodes")))
+            for group in report["groups"]
+            for each in intervals(group)
         )
 
-    totals = [
-        fmean(holds(group[key], group) for group in groups)
-        for key in ("data_effect", "graph_effect")
-    ]
-    return [*totals, fmean(holds(path, group) for group in groups for path in group["paths"])]
+    return {
+        "Total, from the data": share(lambda group: [group["data_effect"]]),
+        "Total, from the graph": share(lambda group: [group["graph_effect"]]),
+        "Each path": share(lambda group: group["paths"]),
+    }
 
 
-def main(systems: int = 500) -> None:
-    with ProcessPoolExecutor(initializer=threadpool_limits, initargs=(1,)) as pool:
-        rows = []
-        for case, form, cut, sizes in VERDICTS:
-            for size in sizes:
-                found = list(
-                    pool.map(partial(verdicts, case, form, cut, size), range(systems), chunksize=10)
-                )
-                names = [verdict for each in found for verdict, _ in each]
-                cleared = fmean(name == "within-tolerance" for name in names)
-                flagged = fmean(name in ("effect-found", "missed-by-graph") for name in names)
-                no_path = [fmean(each[index][1] for each in found) for index in range(2)]
-                rows.append(
-                    [case, form + ", binary Y" * bool(cut), f"{size:,}", cleared, flagged, *no_path]
-                )
-                print(*rows[-1], file=sys.stderr)
-        headers = [
-            "Systems",
-            "S and Y",
-            "Rows",
-            "Cleared",
-            "Flagged",
-            "No path, PC",
-            "No path, GES",
-        ]
-        print(tabulate(rows, headers, "github", floatfmt=".1%"), end="\n\n", flush=True)
-        rows = []
-        for form, cut in COVERAGE:
-            for size in (100, 2000):
-                found = list(
-                    pool.map(partial(covered, form, cut, size), range(2 * systems), chunksize=20)
-                )
-                rows.append(
-                    [
-                        form + ", binary Y" * bool(cut),
-                        f"{size:,}",
-                        *map(fmean, zip(*found, strict=True)),
-                    ]
-                )
-        headers = ["S and Y", "Rows", "Total, from the data", "Total, from the graph", "Each path"]
-        print(tabulate(rows, headers, "github", floatfmt=".1%"))
+def settings() -> Iterator[Setting]:
+    for table, unfair, rows in (("Fair", False, FAIR_ROWS), ("Unfair", True, UNFAIR_ROWS)):
+        for shape in SHAPES:
+            yield Setting(table, (shape,), partial(decisions, partial(shaped, shape, unfair), rows))
+    for kind in HIDDEN:
+        rows = FAIR_ROWS if kind == "a small subgroup" else HIDDEN_ROWS
+        yield Setting(
+            "Hidden", (kind, f"{rows:,}"), partial(decisions, partial(hidden, kind), rows)
+        )
+    for case, form, cut, sizes in LINEAR_VERDICTS:
+        for rows in sizes:
+            names = case, form + ", binary Y" * bool(cut), f"{rows:,}"
+            run = partial(linear_verdict, case, form, cut, rows)
+            yield Setting("Linear verdicts", names, run, 2 if rows <= 500 else 1)
+    for form, cut in LINEAR_COVERAGE:
+        for rows in (100, 2000):
+            names = form + ", binary Y" * bool(cut), f"{rows:,}"
+            run = partial(linear_coverage, form, cut, rows)
+            yield Setting("Linear intervals", names, run, 2 if rows == 100 else 1)
+
+
+def results(setting: Setting, path: Path, seeds: range) -> list[Marks]:
+    lines = path.read_text().splitlines() if path.exists() else []
+    done = dict(map(json.loads, lines))
+    with path.open("a", buffering=1) as kept:
+        for seed in seeds:
+            if seed not in done:
+                done[seed] = {name: float(mark) for name, mark in setting.run(seed).items()}
+                print(json.dumps([seed, done[seed]]), file=kept)
+    return [done[seed] for seed in seeds]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--systems", type=int, default=100)
+    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--only", default="", help="A regular expression for the settings' names.")
+    asked = parser.parse_args()
+    asked.folder.mkdir(parents=True, exist_ok=True)
+    chosen = [setting for setting in settings() if re.search(asked.only, setting.name)]
+
+    def first(setting: Setting, count: int) -> list[Marks]:
+        seeds = range(asked.first_seed, asked.first_seed + count * setting.times)
+        return results(setting, asked.folder / f"{setting.name}.jsonl", seeds)
+
+    for count in range(_ROUND, asked.systems, _ROUND):  # So that a part of the study is even.
+        for setting in chosen:
+            first(setting, count)
+        print(f"{count} of {asked.systems} systems a setting", file=sys.stderr)
+    tables: dict[str, list[dict[str, object]]] = {}
+    for setting in chosen:
+        found = first(setting, asked.systems)
+        shares = {mark: f"{fmean(each[mark] for each in found):.1%}" for mark in found[0]}
+        row = {setting.table: "; ".join(setting.names), "Systems": len(found), **shares}
+        tables.setdefault(setting.table, []).append(row)
+    print("\n\n".join(tabulate(rows, "keys", "github") for rows in tables.values()))
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main()

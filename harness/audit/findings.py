@@ -1,195 +1,202 @@
-"""The audit of one graph on one clean table, as plain JSON values."""
+"""The audit of one attribute, as plain JSON values."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
+import math
+from functools import partial
 
-from harness.audit.estimators.design import Design
-from harness.audit.estimators.discrete import discrete_effects
-from harness.audit.estimators.evidence import Effect, Evidence
-from harness.audit.paper import model_warnings, path_effects
-from harness.audit.paths.allowed_dags import orientations
-from harness.audit.paths.constraints import assumptions, disagreements
-from harness.audit.paths.model import PathModel
-from harness.audit.paths.omissions import carries, implied_independences, missing_edges
-from harness.audit.roles import Contrast, Roles, contrasts
-from harness.audit.verdict import decide
-from harness.data.tables.cleaning import Table
+import numpy as np
+import pandas as pd
+
+from harness.audit.checks.cautions import cautions
+from harness.audit.checks.check import SEARCHED, Check
+from harness.audit.checks.effects import Effects
+from harness.audit.checks.inspection import Inspection
+from harness.audit.checks.ruling import Ruling, rule
+from harness.audit.checks.wording import listed
+from harness.audit.disparity import group_rates, split_gap
+from harness.audit.estimators.comparison import MOST_UNMATCHED
+from harness.audit.estimators.exact import Predict
+from harness.audit.paths.constraints import assumptions
+from harness.audit.paths.hidden_causes import hidden_cause_warnings, unidentified
+from harness.audit.paths.review import Review, no_graph, no_paths
+from harness.audit.request import Progress, Rules, no_progress
+from harness.audit.result import (
+    FORMAT,
+    AuditResult,
+    DataEffect,
+    GroupAudit,
+    GroupEffects,
+    Legitimate,
+)
+from harness.audit.roles import Pair
+from harness.audit.sample.rows import FEWEST_ROWS, Sample
 from harness.graph import Graph
-from harness.graph.dags import Dag
-
-FORMAT = 1
-_SMALL_GROUP = 10
 
 
 class Findings:
-    """`graph` has no directed cycle. `reference` is the code of the group that others face."""
+    """`reference` is the group that the others face. `model` is `predict`, and what to give it."""
 
-    def __init__(self, table: Table, graph: Graph, roles: Roles, reference: int) -> None:
-        self._table, self._graph, self._roles = table, graph, roles
-        categories = [name for name in table.levels if name != roles.outcome]
-        self._design = design = Design(table.frame, categories)
-        pairs = contrasts(design, roles, table.levels.get(roles.protected), reference)
-        self._contrasts = [each for each in pairs if each.versus == pairs[0].versus]
-        self._evidence = Evidence(design, roles, pairs)
-        self._allowed = orientations(graph.nodes, graph.edges, graph.undirected, roles)
-        self._dag = min(self._allowed.dags, key=self._shortcomings)
-        self._model = self._paths_of(self._dag)
+    def __init__(
+        self,
+        sample: Sample,
+        rules: Rules,
+        reference: str | None,
+        graph: Graph | None = None,
+        model: tuple[Predict, pd.DataFrame] | None = None,
+        progress: Progress = no_progress,
+    ) -> None:
+        self._sample, self._rules, self._graph = sample, rules, graph
+        self._barred = unidentified(graph, sample, whole_gap=rules.judge == "unfair")
+        self._effects = Effects(sample, rules, self._barred, model)
+        self._inspection = found = Inspection(self._effects, reference, progress)
+        self._checks = self._without_blank_artefacts(reference)
+        self._review = graph and Review(graph, sample, found.pairs, found.effects)
+        self.ruling = self._rule(self._checks)
 
-    def report(self, tolerance: float) -> dict[str, Any]:
-        evidence, roles, dag = self._evidence, self._roles, self._dag
-        tests = implied_independences(evidence, dag)
-        verdict = decide(evidence, self._allowed.dags, tests, tolerance)
-        others = [self._paths_of(each) for each in self._allowed.dags if each is not dag]
-        groups = [self._compare(each, [self._model, *others]) for each in self._contrasts]
-        widest = max(groups, key=lambda group: round(abs(group["data_effect"]["estimate"]), 9))
+    def report(self) -> AuditResult:
+        sample, rules, roles, ruling = self._sample, self._rules, self._sample.roles, self.ruling
+        pairs, labels = self._inspection.pairs, self._inspection.labels
+        effects = {pair: self._effects_of(pair) for pair in pairs}
+        groups = {pair: self._group(pair, effects[pair]) for pair in pairs}
+        main, headline = self._main_pair(), ruling.headline
+        shown = [check for check in self._checks if check.status == "shown"]
         return {
             "format": FORMAT,
-            "verdict": verdict.name,
-            "reason": verdict.reason,
+            "verdict": ruling.name,
+            "reason": ruling.reason,
+            "headline": headline and headline.as_finding(),
+            "source": None,
             "protected": roles.protected,
             "outcome": roles.outcome,
-            "tolerance": tolerance,
-            "outcome_sd": float(self._design.scale[self._design.columns[roles.outcome][0]]),
+            "outcome_state": sample.levels[roles.outcome][1] if sample.binary else None,
+            "better": None,
+            "confounders": list(roles.confounders),
+            "estimator": self._effects.estimator.name,
+            "exact_direct": self._effects.exact,
+            "judge": rules.judge,
+            "tolerance": rules.tolerance,
+            "ratio": rules.ratio if sample.binary and rules.ratio else None,
+            "outcome_sd": sample.scale,
             "units": self._units(),
             "assumptions": assumptions(roles),
-            "rows": self._design.rows,
-            "rows_dropped": self._table.rows_dropped,
-            "rows_needed": verdict.rows_needed,
-            "robustness": verdict.effect and verdict.effect.robustness,
-            "path_count": self._model.count,
-            **widest,
+            "rows": sample.rows,
+            "rows_dropped": len(sample.kept) - sample.rows,
+            "weights": None,
+            "rows_needed": ruling.rows_needed,
+            "robustness": headline.measured.robustness if headline and shown else None,
+            "disparity": {"groups": group_rates(sample), **groups[main]["disparity"]},
+            **effects[main],
+            "groups": list(groups.values()),
+            "effects": [self._effect(effect) for effect in self._inspection.effects],
+            "findings": [check.as_finding() for check in self._checks],
+            "nonlinear": any(check.kind in SEARCHED for check in shown),
+            "label": labels and labels.report(pairs),
+            "attributes": [],
+            **(self._review.report() if self._review else no_graph()),
             "path_recovered": None,
-            "discrete": self._discrete(),
-            "groups": groups,
-            "effects": [self._effect(effect) for effect in evidence.effects],
-            "nonlinear": evidence.nonlinear is not None,
-            "independences": [
-                vars(t) | {"given": list(t.given), "failed": t.failed} for t in tests
+            "method": None,
+            "edges_removed": [],
+            "stability": None,
+            "warnings": [
+                *sample.warnings(),
+                *cautions(self._effects, pairs),
+                *hidden_cause_warnings(self._graph, self._barred),
+                *(self._review.warnings() if self._review else ()),
             ],
-            "missing_edges": [list(edge) for edge in missing_edges(evidence, dag, tests)],
-            "graph": {
-                "nodes": list(self._graph.nodes),
-                "edges": [list(edge) for edge in self._graph.edges],
-                "undirected": [list(edge) for edge in self._graph.undirected],
-                "on_paths": [list(e) for e in dag.edges if set(e) <= set(self._model.nodes)],
-            },
-            "warnings": self._warnings(),
         }
 
-    def _shortcomings(self, dag: Dag) -> tuple[int, int]:
-        """Paths are listed for the DAG that best meets the assumptions, and then the data."""
-        roles = self._roles
-        against = sum(name not in roles.confounders for name in dag.parents[roles.protected])
-        against += sum(name not in roles.after_outcome for name in dag.children[roles.outcome])
-        supported = (effect for effect in self._evidence.effects if effect.supported)
-        return against, -sum(carries(dag, e, roles.protected, roles.outcome) for e in supported)
-
-    def _paths_of(self, dag: Dag) -> PathModel:
-        roles, below = self._roles, dag.descendants(self._roles.protected)
-        adjust = [name for name in roles.confounders if name not in below]
-        return PathModel(self._design, dag, roles.protected, roles.outcome, adjust)
-
-    def _compare(self, contrast: Contrast, models: Sequence[PathModel]) -> dict[str, Any]:
-        """Every effect of one change in S, in the outcome's own units."""
-        model, unit = self._model, contrast.unit
-        total = next(e for e in self._evidence.effects if e.contrast is contrast)
-        totals = [each.total(contrast.shift) * unit + 0.0 for each in models]
-        spread = {
-            "low": min(totals),
-            "high": max(totals),
-            "dags": len(models),
-            "without_path": sum(not each.count for each in models),
-            "sampled": self._allowed.sampled,
-        }
-        direct, indirect = self._split(contrast, model.nodes[1:-1])
-        return {
-            "group": contrast.group,
-            "versus": contrast.versus,
-            "data_effect": total.interval.scaled(unit),
-            **path_effects(model, contrast),
-            "graph_effect": model.interval(contrast.shift).scaled(unit) if model.count else None,
-            "direct_effect": direct,
-            "indirect_effect": indirect,
-            "effect_range": spread if self._graph.undirected else None,
-            "legitimate": self._legitimate(contrast) if self._roles.legitimate else None,
-        }
-
-    def _split(self, contrast: Contrast, mediators: Sequence[str]) -> list[dict[str, Any] | None]:
-        """The paths that avoid some mediators, and the others. None stands for no such path."""
-        model, roles = self._model, self._roles
-        avoiding = self._dag.count_paths(roles.protected, roles.outcome, mediators)
+    def _without_blank_artefacts(self, reference: str | None) -> list[Check]:
+        """People with a blank in what is held fixed are not known to be alike, so a gap among them
+        may be that column's own. An accusation must hold without them too."""
+        sample, checks = self._sample, self._inspection.checks
+        blank = sample.with_blanks(self._effects.held_fixed)
+        if not blank or not any(check.status == "shown" for check in checks):
+            return checks
+        complete = ~np.any([np.isnan(sample.table.values[name]) for name in blank], axis=0)
+        confirmed: set[Pair] = set()
+        if (complete & sample.kept).sum() >= FEWEST_ROWS:
+            rest = Sample(sample.table, sample.attribute, sample.roles, complete)
+            has_reference = reference is None or rest.members(reference).any()
+            if has_reference and rest.varies(rest.roles.protected) and rest.scale > 0:
+                again = Inspection(Effects(rest, self._rules, self._barred), reference, no_progress)
+                confirmed = {check.pair for check in again.checks if check.status == "shown"}
+        why = (
+            f"it shows only with the rows that lack {listed(blank)}, where like cannot be compared "
+            "with like"
+        )
         return [
-            model.interval(contrast.shift, avoiding=mediators, complement=rest).scaled(
-                contrast.unit
-            )
-            if count
-            else None
-            for rest, count in ((False, avoiding), (True, model.count - avoiding))
+            check.doubted(why) if check.status == "shown" and check.pair not in confirmed else check
+            for check in checks
         ]
 
-    def _legitimate(self, contrast: Contrast) -> dict[str, Any]:
-        evidence, marked = self._evidence, self._roles.legitimate
-        unfair, fair = self._split(contrast, marked)
-        by_data = None
-        if evidence.separable:
-            via = [name for name in evidence.candidates if name in marked]
-            rest = [name for name in evidence.candidates if name not in marked]
-            by_data = {
-                "fair": evidence.part(contrast, via).scaled(contrast.unit),
-                "unfair": evidence.part(contrast, rest, direct=True).scaled(contrast.unit),
-            }
-        by_graph = {"fair": fair, "unfair": unfair}
-        return {"mediators": list(marked), "by_graph": by_graph, "by_data": by_data}
+    def _rule(self, checks: list[Check]) -> Ruling:
+        review, spurious = self._review, self._rules.judge == "unfair"
+        fault = partial(review.fault, spurious=spurious) if review else None
+        return rule(checks, self._sample, self._rules, fault)
 
-    def _effect(self, effect: Effect) -> dict[str, Any]:
-        roles, dags = self._roles, self._allowed.dags
+    def _main_pair(self) -> Pair:
+        headline, pairs = self.ruling.headline, self._inspection.pairs
+        if headline and headline.status == "shown" and headline.pair in pairs:
+            return headline.pair
+        totals = [e for e in self._inspection.effects if e.kind == "total" and e.pair in pairs]
+        return max(totals, key=lambda e: (e.weight, e.rows * abs(e.measured.estimate))).pair
+
+    def _effects_of(self, pair: Pair) -> GroupEffects:
+        sample, review = self._sample, self._review
+        legitimate: Legitimate | None = None
+        if sample.roles.legitimate:
+            fair, unfair = (m.scaled(sample.unit) for m in self._effects.fair_and_unfair(pair))
+            legitimate = {
+                "mediators": list(sample.roles.legitimate),
+                "by_graph": review.fair_and_unfair(pair) if review else None,
+                "by_data": {"fair": fair, "unfair": unfair},
+            }
+        total = next(effect for effect in self._inspection.effects if effect.pair == pair)
+        return {
+            "group": pair.group,
+            "versus": pair.versus,
+            "data_effect": total.measured.scaled(sample.unit),
+            **(review.of_pair(pair) if review else no_paths()),
+            "legitimate": legitimate,
+        }
+
+    def _group(self, pair: Pair, effects: GroupEffects) -> GroupAudit:
+        ruling = self._rule([check for check in self._checks if check.pair == pair])
+        return {
+            **effects,
+            "verdict": ruling.name,
+            "reason": ruling.reason,
+            "rows_needed": ruling.rows_needed,
+            "disparity": split_gap(self._effects, pair),
+        }
+
+    def _effect(self, effect: Check) -> DataEffect:
+        measured = effect.measured
+        hidden = (effect.kind, effect.via) in self._barred
         return {
             "kind": effect.kind,
             "via": effect.via,
-            "group": effect.contrast.group,
-            "versus": effect.contrast.versus,
-            **effect.interval.scaled(effect.contrast.unit),
-            "standardised": effect.interval.scaled(1),
-            "p_value": effect.p_value,
+            "group": effect.pair.group,
+            "versus": effect.pair.versus,
+            **measured.scaled(effect.unit),
+            "standardised": measured.scaled(1),
+            "p_value": measured.p_value,
             "supported": effect.supported,
-            "carried": any(carries(dag, effect, roles.protected, roles.outcome) for dag in dags),
-            "robustness": effect.robustness,
+            "carried": self._review.carried(effect) if self._review else None,
+            "robustness": measured.robustness if math.isfinite(measured.robustness) else 0.0,
+            "identified": effect.unmatched <= MOST_UNMATCHED and not hidden,
+            "unmatched": effect.unmatched,
         }
 
-    def _discrete(self) -> dict[str, Any]:
-        """The paper's binary effects. A split at the median means nothing for unordered states."""
-        roles = self._roles
-        if self._model.has_categories or len(self._contrasts) > 1:
-            return dict.fromkeys(["te", "nde", "nie"])
-        return discrete_effects(self._table.frame, self._dag, roles.protected, roles.outcome)
-
     def _units(self) -> str:
-        roles, levels = self._roles, self._table.levels
+        sample, roles = self._sample, self._sample.roles
         change = roles.outcome
-        if roles.outcome in levels:
-            change = f"the chance that {roles.outcome} is {levels[roles.outcome][1]}"
-        if len(levels.get(roles.protected, ())) == 2:
-            [pair] = self._contrasts
-            other = f"less that where it is {pair.versus}"
-            return f"{change} where {roles.protected} is {pair.group}, {other}"
-        if roles.protected in levels:
+        if sample.binary:
+            change = f"the chance that {roles.outcome} is {sample.levels[roles.outcome][1]}"
+        if not sample.groups:
+            return f"the change in {change} for one unit more of {roles.protected}"
+        if len(self._inspection.pairs) > 1:
             return f"the difference in {change} between groups of {roles.protected}"
-        return f"the change in {change} for one unit more of {roles.protected}"
-
-    def _warnings(self) -> list[str]:
-        roles, evidence = self._roles, self._evidence
-        found = [*disagreements(self._graph, roles), *model_warnings(self._model)]
-        if evidence.exact:
-            found.append(f"{roles.outcome} is an exact weighted sum of the other columns.")
-        if not evidence.separable:
-            found.append("There are too few rows for so many columns to split the total effect.")
-        if labels := self._table.levels.get(roles.protected):
-            sizes = self._table.frame[roles.protected].value_counts().sort_index()
-            found += [
-                f"The group {labels[int(code)]} has only {size} of the rows."
-                for code, size in sizes.items()
-                if size < _SMALL_GROUP
-            ]
-        return found
+        [(group, versus)] = self._inspection.pairs
+        return f"{change} where {roles.protected} is {group}, less that where it is {versus}"

@@ -2,167 +2,190 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Literal
 
-from harness.audit.findings import Findings
-from harness.audit.paths.constraints import Constraints
-from harness.audit.paths.stability import stability, usual_resamples
-from harness.audit.roles import TOLERANCE, Roles
-from harness.data import Problem, Table, clean_table, match_name
-from harness.data.inputs import as_descriptions, as_frame, as_graph, as_names, column_names
-from harness.data.problem import Engine
+from harness.audit.attribute_audits import audit_attributes
+from harness.audit.paths.discovery import Discovery, SettledGraph, table_to_search
+from harness.audit.request import RATIO, Cast, Progress, Rules, no_progress
+from harness.audit.result import AuditResult, Judge, WeightKind
+from harness.audit.roles import TOLERANCE
+from harness.audit.sample.loading import better_end, prepare, with_predictions
+from harness.data import clean_table, load_table, read_knowledge
+from harness.data.inputs import as_descriptions, as_graph, as_names, column_names
 from harness.errors import InputError
-from harness.graph import Edge, Graph
-from harness.methods import Method, load_method
-from harness.methods.calling.own_table import call_method
+from harness.methods.calling.own_table import MethodRunner
 
 if TYPE_CHECKING:
     import networkx as nx
     import pandas as pd
 
+    from harness.audit.estimators.exact import Predict
+    from harness.data.knowledge_text import EdgesText, TiersText
+    from harness.data.problem import Engine
+    from harness.graph import Graph
     from harness.llm.provider import Provider
-
-FEWEST_ROWS = 10
+    from harness.methods.loading import MethodSpec
 
 
 def audit(
     data: pd.DataFrame | str | Path,
-    protected: str,
+    protected: str | Iterable[str],
     outcome: str,
     *,
-    graph: Graph | nx.Graph | str | Path | None = None,
-    method: str | Path | Method | None = None,
     confounders: Iterable[str] = (),
     after_outcome: Iterable[str] = (),
     legitimate: Iterable[str] = (),
-    forbid: Iterable[Edge | str] = (),
-    require: Iterable[Edge | str] = (),
-    reference_group: str | None = None,
+    label: str | None = None,
+    weights: str | None = None,
+    weights_are: WeightKind | None = None,
+    outcome_order: Sequence[str] = (),
+    better: str | None = None,
+    predict: Predict | None = None,
+    judge: Judge = "effects",
+    estimator: Literal["auto", "linear"] = "auto",
     tolerance: float = TOLERANCE,
+    ratio: float = RATIO,
+    reference_group: str | None = None,
+    graph: Graph | nx.Graph | str | Path | None = None,
+    method: MethodSpec | None = None,
+    tiers: TiersText = None,
+    forbid: EdgesText = (),
+    require: EdgesText = (),
     bootstrap: int | None = None,
-    categorical: Iterable[str] = (),
-    ignore: Iterable[str] = (),
     variables: Mapping[str, str] | str | Path | None = None,
     domain: str = "",
     provider: Provider | None = None,
     engine: Engine = "fast",
+    time_limit: float | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    columns: Sequence[str] | None = None,
+    decimal: str | None = None,
+    categorical: Iterable[str] = (),
+    ignore: Iterable[str] = (),
     seed: int = 0,
-) -> dict[str, Any]:
-    """Audit the effect of `protected` on `outcome`, with a given `graph` or a `method`'s.
+    progress: Progress = no_progress,
+) -> AuditResult:
+    """Say whether a protected attribute S affects an outcome Y, by how much, and through what.
 
-    The result is the `audit` object that docs/audit.md describes.
+    For a group g against the reference r, and some columns A, let
+
+        D(A) = E[ Y − E[Y | A, S = r] | S = g ]
+
+    be the gap between g and the members of r who are like them in A. With confounders Z and the
+    other columns M, the raw gap D() splits into
+
+        direct = D(Z, M),   indirect = D(Z) − D(Z, M),   spurious = D() − D(Z).
+
+    docs/audit.md says when each verdict is given, and docs/audit-json.md describes the result.
+
+    Args:
+        data: A DataFrame, or a file's path.
+        protected: A column, or several. Each is audited, and so is their intersection.
+        outcome: A number, a yes or no, or ordered categories. It may be a model's output.
+        confounders: Columns that cause S.
+        after_outcome: Columns that Y causes. They are set aside.
+        legitimate: Columns that you accept as grounds for a gap. They may be confounders too.
+        label: The truth that Y predicts, for error rates by group.
+        weights: A column of survey weights, or of counts.
+        weights_are: `"survey"` or `"counts"`. By default, counts if the table is a cross-table.
+        outcome_order: The outcome's categories, from the lowest to the highest.
+        better: `"higher"`, `"lower"` or the outcome's best state, to say who is worse off.
+        predict: The model itself. It takes a DataFrame, without the outcome and the label, and
+            gives the outcome. S is changed in its input, which makes the direct effect exact.
+        judge: `"effects"` covers every effect of S. `"unfair"` covers all of the gap but what
+            runs through the legitimate columns.
+        estimator: `"auto"` assumes no shape from 500 rows on. `"linear"` is least squares.
+        tolerance: The largest effect that passes, in standard deviations of Y.
+        ratio: The lowest ratio of rates that passes, for a yes-or-no outcome; 0 for no such rule.
+        reference_group: The group that the others are compared with. By default, the largest.
+        graph: A graph to hold against the data.
+        method: A method that finds such a graph. It is told the two assumptions.
+        tiers, forbid, require: What is known of the graph, as `read_knowledge` takes it.
+        bootstrap: How often to rerun a data-only method on resampled rows; 50 on a small table.
+        variables, domain, provider, engine, time_limit: For the method, as in `discover`.
+        sheet, encoding, columns, decimal, categorical, ignore: For the table, as in `discover`.
+        seed: For the folds, and for the method.
+        progress: Is called with what is being done, and the share that is done if known.
+
+    Example:
+        >>> loans = pd.DataFrame({"sex": ["f", "m"] * 100, "approved": [0, 1, 1, 1] * 50})
+        >>> result = audit(loans, "sex", "approved", reference_group="m")
+        >>> result["verdict"], round(result["disparity"]["gap"], 2)
+        ('effect-found', -0.5)
     """
-    if (graph is None) == (method is None):
-        raise InputError("An audit needs a graph; give either --graph FILE or --method NAME.")
-    if not 0 < tolerance < math.inf:
-        raise InputError(f"--tolerance cannot be {tolerance:g}; give a number above 0.")
+    rules = Rules(judge, estimator, tolerance, ratio, seed)
+    if graph is not None and method is not None:
+        raise InputError("Give either --graph FILE or --method NAME, and not both.")
+    if graph is None and method is None and (tiers or forbid or require or bootstrap):
+        raise InputError(
+            "--tiers, --forbid, --require and --bootstrap are about a graph; add --graph FILE or "
+            "--method NAME."
+        )
     if bootstrap is not None and bootstrap < 0:
         raise InputError(f"--bootstrap cannot be {bootstrap}; give 0 or more.")
-    finder, frame = None if method is None else load_method(method), as_frame(data)
-    names = column_names(frame)
-    roles = _roles(names, protected, outcome, confounders, after_outcome, legitimate)
-    constraints = Constraints.read(as_names(forbid), as_names(require), names)
-    given = None if graph is None else as_graph(graph, names)
-    named = [protected, outcome, *roles.confounders, *roles.legitimate]
-    named += [name for edge in constraints.required for name in edge]
-    table = clean_table(
-        frame, keep=named, categorical=as_names(categorical), ignore=as_names(ignore)
+    progress("Reading the table", None)
+    loaded = load_table(data, sheet=sheet, encoding=encoding, columns=columns, decimal=decimal)
+    model = None
+    if predict is not None:
+        loaded, inputs = with_predictions(loaded, predict, outcome, label)
+        model = predict, inputs
+    names = column_names(loaded.frame)
+    cast = Cast.read(
+        names,
+        protected=protected,
+        outcome=outcome,
+        confounders=confounders,
+        after_outcome=after_outcome,
+        legitimate=legitimate,
+        label=label,
+        weights=weights,
     )
-    _check_table(table, roles)
-    problem = table.problem(
-        descriptions=as_descriptions(variables, names),
-        domain=domain,
-        protected=roles.protected,
-        outcome=roles.outcome,
-        seed=seed,
-        engine=engine,
+    stated = read_knowledge(names, tiers=tiers, forbid=forbid, require=require)
+    given = None if graph is None else as_graph(graph, names, encoding=encoding)
+    clean = partial(
+        clean_table,
+        loaded,
+        keep=[*cast.needed, *(name for edge in stated.required for name in edge)],
+        categorical=as_names(categorical),
+        ignore=as_names(ignore),
+        groups=cast.protected,
     )
-    reference = _reference_code(table, roles.protected, reference_group)
+    table = prepare(clean(blanks=True), cast, weights_are, as_names(outcome_order))
+    best = better_end(better, table.ranks or table.levels.get(cast.outcome, ()))
+    used = list(table.values)
 
-    def learn(sample: Problem) -> Graph:
-        assert finder is not None
-        return call_method(finder, sample, provider)
-
-    found = learn(problem) if given is None else _on_columns(given, problem)
-    audited, removed = constraints.apply(found)
-    after = roles.after_outcome + (tuple(audited.downstream(roles.outcome)) if given else ())
-    before = (roles.protected, *roles.confounders)
-    after = tuple(n for n in dict.fromkeys(after) if n in audited.nodes and n not in before)
-    roles = replace(roles, after_outcome=after)
-
-    report = Findings(table, audited, roles, reference).report(tolerance)
-    notes = [*table.warnings, *found.warnings]
-    if removed:
-        notes.append(f"To break cycles, {', '.join(map(' -> '.join, removed))} had to go.")
-    report |= {"method": finder and finder.name, "edges_removed": [list(e) for e in removed]}
-    report["stability"] = None
-    if finder and finder.uses_data and not finder.uses_model:
-        if resamples := usual_resamples(problem) if bootstrap is None else bootstrap:
-            paths = dict.fromkeys(tuple(p["nodes"]) for g in report["groups"] for p in g["paths"])
-            report["stability"] = stability(
-                lambda sample: constraints.apply(learn(sample))[0],
-                *(problem, roles, audited, paths, resamples),
+    with ExitStack() as stack:
+        settled, discovery, name = given and SettledGraph.of(given, used, stated), None, None
+        if settled:
+            fixed = (*cast.protected, *cast.confounders, *cast.legitimate, cast.label)
+            after = [n for n in settled.graph.downstream(cast.outcome) if n not in fixed]
+            cast = replace(cast, after_outcome=tuple(dict.fromkeys([*cast.after_outcome, *after])))
+        elif method is not None:
+            runner = stack.enter_context(MethodRunner(method, provider, time_limit=time_limit))
+            complete, notes = table_to_search(clean(), cast, table)
+            problem = complete.problem(
+                descriptions=as_descriptions(variables, names, encoding=encoding, notes=notes),
+                domain=domain,
+                protected=cast.protected[0],
+                outcome=cast.outcome,
+                seed=seed,
+                engine=engine,
             )
-        elif bootstrap is None:
-            notes.append("On so large a table, discovery is rerun only with --bootstrap N.")
-    elif bootstrap:
-        notes.append("--bootstrap applies only to a method that reads the data and asks no model.")
-    return report | {"warnings": list(dict.fromkeys([*notes, *report["warnings"]]))}
-
-
-def _roles(names: list[str], protected: str, outcome: str, *lists: Iterable[str]) -> Roles:
-    start, end = match_name(protected, names), match_name(outcome, names)
-    if start == end:
-        raise InputError(
-            f"{start} is both the protected attribute and the outcome; name two columns."
+            discovery, name = Discovery(runner, problem, stated, cast), runner.method.name
+            table.warnings += notes
+        cast = replace(cast, after_outcome=tuple(n for n in cast.after_outcome if n in used))
+        found = audit_attributes(
+            *(table, cast, rules, reference_group, settled or discovery, bootstrap, model, progress)
         )
-    flags = "--confounders", "--after-outcome", "--legitimate"
-    matched = [tuple(dict.fromkeys(match_name(n, names) for n in as_names(each))) for each in lists]
-    taken = {start: "--protected", end: "--outcome"}
-    for flag, group in zip(flags, matched, strict=True):
-        for name in group:
-            if taken.setdefault(name, flag) != flag:
-                raise InputError(f"{name} is in both {taken[name]} and {flag}; give it one role.")
-    return Roles(start, end, *matched)
-
-
-def _check_table(table: Table, roles: Roles) -> None:
-    if (rows := len(table.frame)) < FEWEST_ROWS:
-        raise InputError(
-            f"The table has {rows} complete rows; an audit needs at least {FEWEST_ROWS}."
-        )
-    for name in (roles.protected, roles.outcome):
-        if table.frame[name].min() == table.frame[name].max():
-            raise InputError(
-                f"{name} is the same in every complete row; give data in which it varies."
-            )
-    if len(states := table.levels.get(roles.outcome, ())) > 2:
-        raise InputError(
-            f"The outcome {roles.outcome} has {len(states)} categories; recode it as a number, or "
-            "as one category against the rest."
-        )
-
-
-def _reference_code(table: Table, protected: str, group: str | None) -> int:
-    """The named group or, by default, the largest."""
-    labels = table.levels.get(protected)
-    if labels is None:
-        if group is not None:
-            raise InputError(f"{protected} has no groups; add it to --categorical if it should.")
-        return 0
-    if group is None:
-        return int(table.frame[protected].value_counts().sort_index().idxmax())
-    return labels.index(match_name(str(group), labels, "group"))
-
-
-def _on_columns(graph: Graph, problem: Problem) -> Graph:
-    """The graph over the columns that are in use, in their order."""
-    used = set(problem.variables)
-    edges, lines = ([e for e in each if set(e) <= used] for each in (graph.edges, graph.undirected))
-    gone = [name for name in graph.nodes if name not in used and any(name in e for e in graph.arcs)]
-    notes = [f"The graph's edges at {', '.join(gone)} were left out with the column."] * bool(gone)
-    return Graph(problem.variables, edges, lines, warnings=[*graph.warnings, *notes])
+    for each in (found, *found["attributes"]):
+        each["source"] = Path(data).name if isinstance(data, str | Path) and data != "-" else None
+        each["better"], each["method"] = best, name
+        if cast.weights and table.weight_kind:
+            each["weights"] = {"column": cast.weights, "kind": table.weight_kind}
+    return found

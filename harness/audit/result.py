@@ -3,6 +3,15 @@
 from typing import Literal, NotRequired, TypedDict
 
 VerdictName = Literal["within-tolerance", "missed-by-graph", "effect-found", "inconclusive"]
+EstimatorName = Literal["boosted", "linear"]
+Judge = Literal["effects", "unfair"]
+WeightKind = Literal["survey", "counts"]
+CheckKind = Literal[
+    "total", "direct", "through", "unfair", "subgroup", "spread", "curve", "errors", "lost-rows"
+]
+Status = Literal["passed", "shown", "unsettled"]
+
+FORMAT = 1
 
 
 class Estimate(TypedDict):
@@ -46,4 +55,222 @@ class PaperAudit(GraphEffects):
     path_recovered: bool | None
     discrete: DiscreteEffects
     edges_removed: list[list[str]]
+    warnings: list[str]
+
+
+class Between(TypedDict):
+    """Two groups, or None and None where the protected attribute is a quantity."""
+
+    group: str | None
+    versus: str | None
+
+
+class DataEffect(Between, Estimate):
+    kind: CheckKind
+    via: str | None
+    standardised: Estimate
+    p_value: float
+    supported: bool
+    carried: bool | None
+    robustness: float
+    identified: bool
+    unmatched: float
+
+
+class Finding(Between, Estimate):
+    """One thing that the verdict rests on."""
+
+    kind: CheckKind
+    via: str | None
+    where: str | None
+    standardised: Estimate
+    ratio: float | None
+    limits: list[float]
+    rows: int
+    status: Status
+    doubt: str | None
+
+
+class GroupRate(TypedDict):
+    group: str
+    rows: int
+    rows_dropped: int
+    mean: float | None
+    low: float | None
+    high: float | None
+
+
+class GapIntervals(TypedDict):
+    gap: Estimate
+    direct: Estimate
+    indirect: Estimate
+    spurious: Estimate
+
+
+class Gap(Between):
+    """The raw gap, and three parts that add up to it."""
+
+    gap: float
+    ratio: float | None
+    direct: float
+    indirect: float
+    spurious: float
+    intervals: GapIntervals
+
+
+class Disparity(Gap):
+    groups: list[GroupRate]
+
+
+class EffectRange(TypedDict):
+    low: float
+    high: float
+    dags: int
+    without_path: int
+    sampled: bool
+
+
+class FairAndUnfair(TypedDict):
+    fair: Estimate | None
+    unfair: Estimate | None
+
+
+class Legitimate(TypedDict):
+    mediators: list[str]
+    by_graph: FairAndUnfair | None
+    by_data: FairAndUnfair | None
+
+
+class GroupByGraph(TypedDict):
+    """With no graph, there are no paths and the rest is None."""
+
+    paths: list[PathEffect]
+    total_effect: float | None
+    path_mass: float | None
+    graph_effect: Estimate | None
+    direct_effect: Estimate | None
+    indirect_effect: Estimate | None
+    effect_range: EffectRange | None
+
+
+class GroupEffects(Between, GroupByGraph):
+    data_effect: Estimate
+    legitimate: Legitimate | None
+
+
+class GroupAudit(GroupEffects):
+    verdict: VerdictName
+    reason: str
+    rows_needed: int | None
+    disparity: Gap
+
+
+class GroupErrors(TypedDict):
+    group: str
+    rows: int
+    label_mean: float | None
+    false_positive_rate: float | None
+    false_negative_rate: float | None
+    mean_error: float | None
+    mean_absolute_error: float | None
+
+
+class Widening(Between):
+    label_gap: Estimate
+    outcome_gap: Estimate
+    added: Estimate
+    widens: bool
+
+
+class LabelAudit(TypedDict):
+    column: str
+    state: str | None
+    groups: list[GroupErrors]
+    gaps: list[Widening]
+
+
+class IndependenceTest(TypedDict):
+    variable: str
+    given: list[str]
+    p_value: float
+    bears_on_outcome: bool
+    failed: bool
+
+
+class AuditedGraph(TypedDict):
+    nodes: list[str]
+    edges: list[list[str]]
+    undirected: list[list[str]]
+    bidirected: list[list[str]]
+    on_paths: list[list[str]]
+
+
+class GraphReview(TypedDict):
+    graph: AuditedGraph | None
+    path_count: int | None
+    discrete: DiscreteEffects
+    independences: list[IndependenceTest]
+    missing_edges: list[list[str]]
+
+
+class PathShare(TypedDict):
+    nodes: list[str]
+    share: float
+
+
+class EdgeShare(TypedDict):
+    edge: list[str]
+    share: float
+    in_graph: bool
+
+
+class Stability(TypedDict):
+    resamples: int
+    any_path: float
+    paths: list[PathShare]
+    edges: list[EdgeShare]
+
+
+class Weighting(TypedDict):
+    column: str
+    kind: WeightKind
+
+
+class AuditResult(GroupEffects, GraphReview):
+    """What `audit` returns. It repeats the effects of the group that weighs the most."""
+
+    format: int
+    verdict: VerdictName
+    reason: str
+    headline: Finding | None
+    rows_needed: int | None
+    robustness: float | None
+    source: str | None
+    protected: str
+    outcome: str
+    outcome_state: str | None
+    better: Literal["higher", "lower"] | None
+    confounders: list[str]
+    estimator: EstimatorName
+    exact_direct: bool
+    judge: Judge
+    tolerance: float
+    ratio: float | None
+    outcome_sd: float
+    units: str
+    assumptions: list[str]
+    rows: int
+    rows_dropped: int
+    weights: Weighting | None
+    disparity: Disparity | None
+    groups: list[GroupAudit]
+    effects: list[DataEffect]
+    findings: list[Finding]
+    nonlinear: bool
+    label: LabelAudit | None
+    attributes: list["AuditResult"]
+    method: str | None
+    edges_removed: list[list[str]]
+    stability: Stability | None
+    path_recovered: None
     warnings: list[str]

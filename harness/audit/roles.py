@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-
-import numpy as np
+from typing import NamedTuple
 
 from harness.audit.estimators.design import Design, Floats
 
@@ -20,11 +19,22 @@ class Roles:
     confounders: tuple[str, ...] = ()
     after_outcome: tuple[str, ...] = ()
     legitimate: tuple[str, ...] = ()
+    label: str | None = None
+
+    def undeclared(self, names: Iterable[str]) -> list[str]:
+        """Those of `names` that may carry an effect from S to Y."""
+        others = {self.protected, self.outcome, self.label, *self.confounders, *self.after_outcome}
+        return [name for name in names if name not in others]
 
     def candidates(self, design: Design) -> list[str]:
-        """The columns that may carry an effect from S to Y."""
-        others = {self.protected, self.outcome, *self.confounders, *self.after_outcome}
-        return [n for n in design.columns if n not in others and not design.is_constant(n)]
+        return [name for name in self.undeclared(design.columns) if not design.is_constant(name)]
+
+
+class Pair(NamedTuple):
+    """Two groups to compare. Both are None where S is a quantity."""
+
+    group: str | None = None
+    versus: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,20 +48,25 @@ class Contrast:
     versus: str | None = None
 
 
-def contrasts(
-    design: Design, roles: Roles, labels: Sequence[str] | None = None, reference: int = 0
-) -> list[Contrast]:
-    """Every pair of groups, with those against the `reference` code first."""
+def contrasts(design: Design, roles: Roles) -> list[Contrast]:
+    """Every pair of groups, named by their codes, with those against code 0 first."""
+    if roles.protected not in design.codes:
+        return [contrast(design, roles)]
+    codes = sorted(design.codes[roles.protected].tolist(), key=lambda code: code != 0)
+    return [
+        contrast(design, roles, (group, versus), Pair(f"{group:g}", f"{versus:g}"))
+        for versus, group in combinations(codes, 2)
+    ]
+
+
+def contrast(
+    design: Design, roles: Roles, codes: Sequence[float] = (), pair: Pair | None = None
+) -> Contrast:
+    """From the second of two `codes` to the first or, with none, by one standard deviation."""
     columns = design.columns[roles.protected]
     unit = float(design.scale[design.columns[roles.outcome][0]])
-    if roles.protected not in design.codes:
-        return [Contrast(design.vector(columns), unit / float(design.scale[columns[0]]))]
-    codes = design.codes[roles.protected].tolist()
-    names = [labels[int(code)] if labels else f"{code:g}" for code in codes]
-    places = np.zeros((len(codes), design.width))
-    places[1:, columns] = np.diag(1 / design.scale[columns])
-    order = sorted(range(len(codes)), key=lambda i: codes[i] != reference)
-    return [
-        Contrast(places[group] - places[versus], unit, names[group], names[versus])
-        for versus, group in combinations(order, 2)
-    ]
+    if not codes:
+        return Contrast(design.vector(columns), unit / float(design.scale[columns[0]]))
+    indicated = design.codes[roles.protected][1:]
+    group, versus = ((indicated == code) / design.scale[columns] for code in codes)
+    return Contrast(design.vector(columns, group - versus), unit, *(pair or ()))

@@ -1,4 +1,4 @@
-"""One verdict from the evidence and the graph, with a sentence of reasons."""
+"""The verdict beside the paper's audit, from least squares alone. Records hold its very words."""
 
 from __future__ import annotations
 
@@ -18,9 +18,6 @@ VERDICTS = ("within-tolerance", "missed-by-graph", "effect-found", "inconclusive
 class Verdict:
     name: VerdictName
     reason: str
-    effect: Effect | None = None
-    """The effect that the reason cites."""
-    rows_needed: int | None = None
 
 
 def decide(
@@ -28,7 +25,9 @@ def decide(
 ) -> Verdict:
     """The first of `VERDICTS` that holds. The graph has a route if any of `dags` has it."""
     protected, outcome = evidence.roles.protected, evidence.roles.outcome
-    cleared = evidence.separable and all(effect.within(tolerance) for effect in evidence.effects)
+    cleared = evidence.separable and all(
+        effect.measured.within(tolerance) for effect in evidence.effects
+    )
     if cleared and not evidence.nonlinear:
         return Verdict(
             "within-tolerance",
@@ -38,7 +37,7 @@ def decide(
         )
     supported = sorted(
         (effect for effect in evidence.effects if effect.supported and not cleared),
-        key=lambda effect: (effect.kind != "total", -round(abs(effect.interval.estimate), 9)),
+        key=lambda effect: (effect.kind != "total", -round(abs(effect.measured.estimate), 9)),
     )
     if not supported and not evidence.nonlinear:
         return _inconclusive(evidence, tolerance)
@@ -47,11 +46,11 @@ def decide(
     finding = f"The data show {_describe(evidence, cited)}"
     if not any(outcome in dag.descendants(protected) for dag in dags):
         reason = f"{finding}, but the graph has no path from {protected} to {outcome}."
-        return Verdict("missed-by-graph", reason, cited)
+        return Verdict("missed-by-graph", reason)
     for effect in supported:
         if not any(carries(dag, effect, protected, outcome) for dag in dags):
             reason = f"The data show {_describe(evidence, effect)}, which the graph cannot carry."
-            return Verdict("missed-by-graph", reason, effect)
+            return Verdict("missed-by-graph", reason)
     for test in tests:
         if test.failed and test.bears_on_outcome:
             bearing = "" if test.variable == outcome else f", which bears on {outcome},"
@@ -59,24 +58,28 @@ def decide(
                 f"{finding}, and {test.variable}{bearing} depends on {protected} in a way that "
                 "the graph rules out."
             )
-            return Verdict("missed-by-graph", reason, cited)
-    return Verdict("effect-found", f"{finding}, and the graph has a route for it.", cited)
+            return Verdict("missed-by-graph", reason)
+    return Verdict("effect-found", f"{finding}, and the graph has a route for it.")
+
+
+def rounded_up(rows: float) -> int:
+    """To two significant figures."""
+    step = 10 ** max(math.floor(math.log10(rows)) - 1, 0)
+    return int(math.ceil(round(rows / step, 6)) * step)
 
 
 def _inconclusive(evidence: Evidence, tolerance: float) -> Verdict:
     rows, roles = evidence.design.rows, evidence.roles
-    growth = max(effect.growth_to_settle(tolerance) for effect in evidence.effects)
+    growth = max(e.measured.growth_to_settle(tolerance, e.level) for e in evidence.effects)
     needed = rows * max(growth if math.isfinite(growth) else 0, 1.5)
     if not evidence.separable:
         needed = max(needed, 10 * evidence.design.width)
-    step = 10 ** max(math.floor(math.log10(needed)) - 1, 0)
-    needed = math.ceil(round(needed / step, 6)) * step
     return Verdict(
         "inconclusive",
         f"These {rows:,} rows neither show an effect of {roles.protected} on {roles.outcome} nor "
-        f"rule out one above {tolerance:g} standard deviations; about {needed:,} rows would "
+        f"rule out one above {tolerance:g} standard deviations; about {rounded_up(needed):,} "
+        "rows would "
         "settle it.",
-        rows_needed=int(needed),
     )
 
 
@@ -87,7 +90,7 @@ def _describe(evidence: Evidence, effect: Effect | None) -> str:
             modifier = evidence.nonlinear.modifier
             return f"an effect of {protected} on {outcome} that varies with {modifier}"
         return f"a non-linear dependence of {outcome} on {protected}"
-    contrast, interval = effect.contrast, effect.interval
+    contrast, interval = effect.contrast, effect.measured
     if contrast.group is not None:
         protected += f" ({contrast.group} against {contrast.versus})"
     kind = "an effect" if effect.via else f"a {effect.kind} effect"

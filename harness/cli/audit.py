@@ -1,91 +1,139 @@
 """`harness audit`."""
 
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 from harness.cli import options as o
-from harness.cli.output import JsonFlag, plain, print_json, spare, split_names
-from harness.cli.own_model import own_model
-from harness.errors import CheckFailed
+from harness.cli.knowledge_flags import KnowledgeFlags
+from harness.cli.model_flags import ModelFlags
+from harness.cli.output import JsonFlag, plain, print_json, spare
+from harness.cli.own_model import model_for_table
+from harness.cli.progress import show_activity
+from harness.cli.table_flags import TableFlags
+from harness.errors import CheckFailed, InputError
+
+_ROLES, _VERDICT, _GRAPH = "The columns' roles", "The verdict", "The graph, which is optional"
+
+
+def _flag(panel: str, metavar: str, help: str) -> Any:
+    return Option(metavar=metavar, help=help, show_default=False, rich_help_panel=panel)
+
+
+@dataclass(frozen=True)
+class RoleFlags:
+    """Each field is the keyword of `audit` that has its name. A flag may be repeated."""
+
+    protected: Annotated[list[str], _flag(_ROLES, "A,B", "The protected attribute, or several.")]
+    outcome: Annotated[list[str], _flag(_ROLES, "Y", "The outcome, or a model's predictions.")]
+    confounders: Annotated[list[str] | None, _flag(_ROLES, "A,B", "Columns that cause S.")] = None
+    after_outcome: Annotated[list[str] | None, _flag(_ROLES, "C,D", "Columns that Y causes.")] = (
+        None
+    )
+    legitimate: Annotated[
+        list[str] | None, _flag(_ROLES, "A,B", "Grounds for a gap that you accept.")
+    ] = None
+    label: Annotated[str | None, _flag(_ROLES, "COLUMN", "The truth, for error rates.")] = None
+    weights: Annotated[str | None, _flag(_ROLES, "COLUMN", "Survey weights, or counts.")] = None
+    weights_are: Annotated[str | None, _flag(_ROLES, "survey|counts", "If that is in doubt.")] = (
+        None
+    )
+    outcome_order: Annotated[
+        str | None, _flag(_ROLES, "LOW,...,HIGH", "An outcome's categories.")
+    ] = None
+    better: Annotated[
+        str | None, _flag(_ROLES, "higher|lower|STATE", "The outcome that people want.")
+    ] = None
+
+    def keywords(self) -> dict[str, object]:
+        from harness.data.names import split_list, unquoted
+
+        if len(set(self.outcome)) > 1:
+            raise InputError("--outcome was given twice; audit one outcome at a time.")
+        lists = {
+            role: [name for given in getattr(self, role) or () for name in split_list(given)]
+            for role in ("protected", "confounders", "after_outcome", "legitimate")
+        }
+        order = [unquoted(state) for state in split_list(self.outcome_order)]
+        return asdict(self) | lists | {"outcome": self.outcome[0], "outcome_order": order}
+
+
+@dataclass(frozen=True)
+class VerdictFlags:
+    """Each field is the keyword of `audit` that has its name."""
+
+    judge: Annotated[
+        str, _flag(_VERDICT, "effects|unfair", "Every effect (the default), or the unfair part.")
+    ] = "effects"
+    estimator: Annotated[
+        str, _flag(_VERDICT, "auto|linear", "auto, the default, assumes no shape.")
+    ] = "auto"
+    tolerance: Annotated[
+        float, _flag(_VERDICT, "T", "In standard deviations of Y; 0.1 by default.")
+    ] = 0.1
+    ratio: Annotated[
+        float, _flag(_VERDICT, "R", "The lowest ratio of two rates; 0.8 by default.")
+    ] = 0.8
+    reference_group: Annotated[str | None, _flag(_VERDICT, "NAME", "By default, the largest.")] = (
+        None
+    )
+
+
+@dataclass(frozen=True)
+class GraphFlags:
+    """Each field is the keyword of `audit` that has its name."""
+
+    graph: Annotated[Path | None, _flag(_GRAPH, "FILE", "A graph to hold against the data.")] = None
+    method: Annotated[str | None, _flag(_GRAPH, "NAME", "Find one with this, such as boss.")] = None
+    bootstrap: Annotated[
+        int | None, _flag(_GRAPH, "N", "Reruns of the method; 50 on a small table.")
+    ] = None
+    variables: o.Variables = None
+    domain: o.Domain = ""
+    engine: o.Engine = "fast"
+    seed: o.Seed = 0
+    time_limit: o.TimeLimit = None
 
 
 def audit(
     data: o.Data,
-    protected: Annotated[str, o.text("S", "The protected attribute.")],
-    outcome: Annotated[str, o.text("Y", "The outcome, or a model's predictions.")],
-    graph: Annotated[Path | None, o.text("FILE", "An edge CSV, DOT, GraphML or dagitty.")] = None,
-    method: Annotated[str | None, o.text("NAME", "Discover the graph with this method.")] = None,
-    confounders: Annotated[str | None, o.text("A,B", "Columns that cause S.")] = None,
-    after_outcome: Annotated[str | None, o.text("C,D", "Columns that Y causes.")] = None,
-    legitimate: Annotated[str | None, o.text("A,B", "Mediators that you accept.")] = None,
-    forbid: Annotated[str | None, o.text("'A->B,...'", "Edges to take out of the graph.")] = None,
-    require: Annotated[str | None, o.text("'A->B,...'", "Edges to put into the graph.")] = None,
-    reference_group: Annotated[str | None, o.text("NAME", "By default, the largest.")] = None,
-    tolerance: Annotated[float, Option(metavar="T", help="In standard deviations of Y.")] = 0.1,
-    bootstrap: Annotated[
-        int | None, o.text("N", "Reruns of discovery; 50 on a small table.")
-    ] = None,
-    gate: Annotated[bool, Option("--gate", help="Exit 1 unless within tolerance.")] = False,
-    html: Annotated[Path | None, o.text("FILE", "Also write a page for a reviewer.")] = None,
-    categorical: o.Categorical = None,
-    ignore: o.Ignore = None,
-    variables: o.Variables = None,
-    domain: o.Domain = "",
-    model: o.Model = None,
-    base_url: o.BaseUrl = None,
-    api_key_env: o.ApiKeyEnv = None,
+    roles: RoleFlags,
+    verdict: VerdictFlags,
+    search: GraphFlags,
+    knowledge: KnowledgeFlags,
+    table: TableFlags,
+    model: ModelFlags,
     cassettes: o.Cassettes = None,
     offline: o.Offline = False,
-    max_cost: o.MaxCost = None,
-    max_calls: o.MaxCalls = None,
-    prices: o.Prices = None,
-    engine: o.Engine = "fast",
-    seed: o.Seed = 0,
+    gate: Annotated[bool, Option("--gate", help="Exit 1 unless within tolerance.")] = False,
+    html: Annotated[Path | None, o.text("FILE", "Also write a page for a reviewer.")] = None,
+    force: o.Force = False,
     json: JsonFlag = False,
 ) -> None:
     """Give a verdict on the effect of a protected attribute on an outcome, in your own table."""
     from harness import audit as auditing
-    from harness.data import write_atomic
+    from harness.methods.calling.describing import describe_method
+    from harness.storage.outputs import AUDIT_PAGE, check_output, write_output
 
-    if html:
-        spare(html, data, graph, variables)
-    with own_model(
-        *(method, model, data, cassettes, seed, offline),
-        base_url=base_url,
-        api_key_env=api_key_env,
-        max_cost=max_cost,
-        max_calls=max_calls,
-        prices=prices,
-    ) as provider:
-        report = auditing.audit(
-            data,
-            protected,
-            outcome,
-            graph=graph,
-            method=method,
-            confounders=split_names(confounders),
-            after_outcome=split_names(after_outcome),
-            legitimate=split_names(legitimate),
-            forbid=split_names(forbid),
-            require=split_names(require),
-            reference_group=reference_group,
-            tolerance=tolerance,
-            bootstrap=bootstrap,
-            categorical=split_names(categorical),
-            ignore=split_names(ignore),
-            variables=variables,
-            domain=domain,
-            provider=provider,
-            engine=engine,  # type: ignore[arg-type]
-            seed=seed,
-        )
+    with show_activity("Auditing") as say:
+        found = describe_method(search.method, search.time_limit) if search.method else None
+        if html:  # What cannot be written is refused before any money is spent.
+            code = [found.source, *found.helper_files.values()] if found else []
+            spare(html, data, search.graph, search.variables, *code)
+            check_output(html, AUDIT_PAGE, force=force)
+        keywords = asdict(verdict) | asdict(search) | asdict(knowledge) | roles.keywords()
+        keywords |= {**table.keywords(), "method": found}
+        with model_for_table(
+            found, model, data, cassettes=cassettes, seed=search.seed, offline=offline
+        ) as provider:
+            report = auditing.audit(data, provider=provider, progress=say, **keywords)
     if json:
         print_json(report)
     else:
         print(plain(auditing.audit_text(report)))
     if html:
-        write_atomic(html, auditing.audit_page(report))
+        write_output(html, auditing.audit_page(report), AUDIT_PAGE, force=force)
     if gate and report["verdict"] != "within-tolerance":
         raise CheckFailed(f"The gate passes only within-tolerance; this is {report['verdict']}.")

@@ -13,7 +13,6 @@ from harness.cli.output import JsonFlag, split_names
 from harness.errors import InputError
 
 if TYPE_CHECKING:
-    from harness.llm import LiveSettings
     from harness.runs import Selection
 
 OUT = Path("harness-results")
@@ -31,18 +30,11 @@ Engine = Annotated[str, Option(metavar="fast|library", help="Our searches, or th
 Jobs = Annotated[int | None, text("N", "Cells computed at once; the cores, up to 4, by default.")]
 TimeLimit = Annotated[float | None, text("SECONDS", "What a method may compute on one problem.")]
 
-BaseUrl = Annotated[str | None, text("URL", "An OpenAI-compatible server; OpenAI's by default.")]
-ApiKeyEnv = Annotated[str | None, text("NAME", "The variable that holds this server's key.")]
-MaxCost = Annotated[float | None, text("USD", "Stop before spending more than this.")]
-MaxCalls = Annotated[int | None, text("N", "Stop after this many new calls.")]
-Prices = Annotated[Path | None, text("FILE", "Prices to use in place of the shipped ones.")]
 
 _TABLE = "A CSV, Excel, OpenDocument, Parquet or Stata file, or - for standard input."
 Data = Annotated[Path, Argument(help=_TABLE, show_default=False)]
 Variables = Annotated[Path | None, text("FILE", "A CSV of name,description for the model.")]
 Domain = Annotated[str, text("TEXT", "A sentence on the data's origin, for the model.")]
-Categorical = Annotated[str | None, text("A,B", "Columns whose numbers are categories.")]
-Ignore = Annotated[str | None, text("A,B", "Columns to leave out.")]
 Seed = Annotated[int, Option(metavar="N", help="Another seed draws other samples.")]
 Offline = Annotated[bool, Option("--offline", help="Use stored replies only; send nothing.")]
 
@@ -104,13 +96,3 @@ def listed(flag: str | None) -> list[str]:
     from harness.data.names import unquoted
 
     return [unquoted(name) for name in split_names(flag)]
-
-
-def live_settings(temperature: str | None = None, **others: Any) -> LiveSettings:
-    from harness.llm import LiveSettings
-
-    try:
-        chosen: Any = temperature if temperature in (None, "none") else float(str(temperature))
-    except ValueError:
-        raise InputError(f"--temperature cannot be {temperature}; give a number or none.") from None
-    return LiveSettings(temperature=chosen, **others)

@@ -4,35 +4,12 @@ from __future__ import annotations
 
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-from harness.cli.options import live_settings
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from harness.cli.model_flags import ModelFlags
     from harness.llm import Provider
     from harness.methods.loading import MethodSpec
-
-
-def own_model(
-    method: str | None,
-    model: str | None,
-    data: Path,
-    cassettes: Path | None,
-    seed: int,
-    offline: bool,
-    **live: Any,
-) -> AbstractContextManager[Provider | None]:
-    from harness.methods import load_method
-
-    if not (method and model and (found := load_method(method)).uses_model):
-        return nullcontext()
-    from harness.runs import open_model
-
-    settings = None if offline else live_settings(**live)
-    return open_model(
-        model, settings, cassettes=cassettes, table=data.stem, cell=found.name, seed=seed
-    )
 
 
 def model_for_table(

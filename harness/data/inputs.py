@@ -11,21 +11,10 @@ import pandas as pd
 from harness.data.graph_files.formats import on_names, read_graph
 from harness.data.names import match_name, tidy
 from harness.data.tables.lists import read_variables
-from harness.data.tables.table_files import read_table
 from harness.errors import InputError
 from harness.graph import Graph
 
 T = TypeVar("T")
-
-
-def as_frame(data: Any) -> pd.DataFrame:
-    if isinstance(data, pd.DataFrame):
-        return data
-    if not isinstance(data, str | Path):
-        raise InputError(
-            f"The data are a {type(data).__name__}; give a DataFrame or a file's path."
-        )
-    return read_table(data)
 
 
 def column_names(frame: pd.DataFrame) -> list[str]:

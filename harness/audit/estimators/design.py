@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Flags = NDArray[np.bool_]
 
 COLLINEAR = 1e-8
 """A column is redundant if the others leave less than this share of its variance."""
@@ -23,17 +25,23 @@ _CHUNK_CELLS = 2**16
 class Design:
     """Each variable is one column, or one indicator for each `categories` code but the first.
 
-    Every fit works from `gram`, so its cost does not depend on the number of rows.
+    A number with blanks is two columns: its values, with the mean for a blank, and an indicator.
+    Rows are scaled by the roots of their `weights`, whose mean is 1. Every fit works from `gram`,
+    so its cost does not depend on the number of rows.
     """
 
-    def __init__(self, data: pd.DataFrame, categories: Iterable[str] = ()) -> None:
+    def __init__(
+        self, data: pd.DataFrame, categories: Iterable[str] = (), weights: Floats | None = None
+    ) -> None:
         values = {name: data[name].to_numpy(dtype=float) for name in data.columns}
-        self.rows = len(data)
+        self.rows, self._weights = len(data), weights
         self.codes: Mapping[str, Floats] = {name: np.unique(values[name]) for name in categories}
         self.columns: dict[str, list[int]] = {}
         self.owner: list[str] = []
-        for name in values:
-            width = max(len(self.codes[name]) - 1, 1) if name in self.codes else 1
+        for name, column in values.items():
+            width = 1 + bool(np.isnan(column).any())
+            if name in self.codes:
+                width = max(len(self.codes[name]) - 1, 1)
             self.columns[name] = list(range(len(self.owner), len(self.owner) + width))
             self.owner += [name] * width
         self.width = len(self.owner)
@@ -43,8 +51,11 @@ class Design:
             if name in self.codes:
                 for index, code in zip(self.columns[name], self.codes[name][1:], strict=False):
                     self._store(index, (column == code).astype(float))
-            else:
+            elif len(self.columns[name]) == 1:
                 self._store(self.columns[name][0], column)
+            elif not (blank := np.isnan(column)).all():
+                self._store(self.columns[name][0], np.where(blank, np.nanmean(column), column))
+                self._store(self.columns[name][1], blank.astype(float))
         self.gram = self.matrix.T @ self.matrix / self.rows
         self._fits: dict[tuple[str, ...], Fit] = {}
 
@@ -53,7 +64,9 @@ class Design:
         if low < high:
             size = max(-low, high)  # Dividing first keeps the squares finite.
             centred = column / size
-            centred -= centred.mean()
+            centred -= np.average(centred, weights=self._weights)
+            if self._weights is not None:
+                centred *= np.sqrt(self._weights)
             spread = np.sqrt(centred @ centred / self.rows)
             self.matrix[:, index] = centred / spread
             self.scale[index] = spread * size

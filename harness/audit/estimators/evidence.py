@@ -10,18 +10,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-
-from scipy.special import ndtri
+from functools import cached_property
 
 from harness.audit.estimators.design import NOISE, Design, Floats
 from harness.audit.estimators.intervals import (
     Combination,
     Interval,
-    Spread,
-    product_interval,
+    pooled,
     spreads,
     sum_interval,
 )
+from harness.audit.estimators.measured import Measured
 from harness.audit.estimators.nonlinear import Departure, strongest_departure
 from harness.audit.roles import Contrast, Roles
 
@@ -38,36 +37,13 @@ class Effect:
     """`total`, `direct` or `through`."""
     via: str | None
     contrast: Contrast
-    interval: Interval
-    links: tuple[Spread, ...]
+    measured: Measured
     level: float
     """What the p-value must be below, given the number of tests."""
 
     @property
-    def p_value(self) -> float:
-        """An effect through a column needs both of its links."""
-        return max(link.p_value(self.interval.estimate) for link in self.links)
-
-    @property
     def supported(self) -> bool:
-        return self.p_value < self.level
-
-    def within(self, tolerance: float) -> bool:
-        return -tolerance <= self.interval.low and self.interval.high <= tolerance
-
-    @property
-    def robustness(self) -> float:
-        """Cinelli and Hazlett's robustness value, of the weakest link."""
-        size = abs(self.interval.estimate)
-        if size < NOISE:
-            return 0.0
-        unexplained = max(link.unexplained for link in self.links)
-        return float(2 / (1 + (1 + 4 * (unexplained / size) ** 2) ** 0.5))
-
-    def growth_to_settle(self, tolerance: float) -> float:
-        """How many times more rows leave no estimate that is neither supported nor cleared."""
-        error = sum(link.error**2 for link in self.links) ** 0.5
-        return float(((ndtri(0.975) - ndtri(self.level / 2)) * error / tolerance) ** 2)
+        return self.measured.p_value < self.level
 
 
 class Evidence:
@@ -81,11 +57,12 @@ class Evidence:
         """Whether there are rows enough to split the total effect into its parts."""
         self._direct = self.full.coefficients(self._outcome)
         self.effects = [effect for contrast in contrasts for effect in self._effects(contrast)]
+
+    @cached_property
+    def nonlinear(self) -> Departure | None:
         full = self.full if self.separable else None
-        departure = strongest_departure(design, roles, self.short, full)
-        self.nonlinear: Departure | None = (
-            departure if departure and departure.p_value < NONLINEAR_LEVEL else None
-        )
+        departure = strongest_departure(self.design, self.roles, self.short, full)
+        return departure if departure and departure.p_value < NONLINEAR_LEVEL else None
 
     @property
     def exact(self) -> bool:
@@ -93,10 +70,10 @@ class Evidence:
         residual = self._outcome - self._direct
         return self.separable and bool(residual @ self.design.gram @ residual < NOISE)
 
-    def part(self, contrast: Contrast, via: Sequence[str], *, direct: bool = False) -> Interval:
+    def part(self, contrast: Contrast, via: Sequence[str], *, direct: bool = False) -> Measured:
         """The sum of the effects through some columns, with or without the direct effect."""
         estimate, links = self._through(self._moved(contrast), contrast, via, direct)
-        return sum_interval(estimate, spreads(self.design, links))
+        return Measured.of(estimate, pooled(spreads(self.design, links)))
 
     def _effects(self, contrast: Contrast) -> list[Effect]:
         moved, outcome = self._moved(contrast), self._outcome
@@ -119,13 +96,11 @@ class Evidence:
             ]
         answers = iter(spreads(self.design, [link for *_, links in asked for link in links]))
         effects = []
-        for kind, via, estimate, questions in asked:
-            links = tuple(next(answers) for _ in questions)
+        for kind, via, estimate, combinations in asked:
+            links = tuple(next(answers) for _ in combinations)
             level = TOTAL_LEVEL if kind == "total" else PARTS_LEVEL / (len(asked) - 1)
-            interval = product_interval(estimate, links)
-            effects.append(
-                Effect(kind, via, contrast, interval, links, level / len(self.contrasts))
-            )
+            measured = Measured.of(estimate, *links)
+            effects.append(Effect(kind, via, contrast, measured, level / len(self.contrasts)))
         return effects
 
     def _moved(self, contrast: Contrast) -> Floats:

@@ -19,7 +19,7 @@ _SMALLEST_ERROR = 1e-7  # An exact fit must not turn rounding noise into evidenc
 
 
 class Combination(NamedTuple):
-    """How uncertain is `gradient` times the coefficients of `response` in `fit`?"""
+    """An estimate: `gradient` times the coefficients of `response` in `fit`."""
 
     fit: Fit
     response: Floats
@@ -27,7 +27,7 @@ class Combination(NamedTuple):
 
 
 class Spread(NamedTuple):
-    """The answer to a `Combination`."""
+    """The uncertainty of an estimate."""
 
     error: float
     freedom: float
@@ -55,43 +55,69 @@ class Interval:
         return {"estimate": estimate, "low": low, "high": high}
 
 
-def spreads(design: Design, questions: Sequence[Combination]) -> list[Spread]:
-    """Answer all the questions in one pass over the rows.
+def spreads(design: Design, combinations: Sequence[Combination]) -> list[Spread]:
+    """The uncertainty of each combination, in one pass over the rows.
 
     An estimate is a weighted sum of the rows, and its variance is the sandwich estimate. Leverage
     and degrees of freedom come from those weights, so a group of five counts as five rows however
     long the table is.
     """
-    if not questions:
+    if not combinations:
         return []
     n = design.rows
-    residual = np.array([q.response - q.fit.coefficients(q.response) for q in questions])
-    weight = np.array([q.fit.solve(q.gradient) for q in questions])
-    freedom = np.array([q.fit.freedom for q in questions], dtype=float)
+    residual = np.array([q.response - q.fit.coefficients(q.response) for q in combinations])
+    weight = np.array([q.fit.solve(q.gradient) for q in combinations])
+    freedom = np.array([q.fit.freedom for q in combinations], dtype=float)
     size = np.einsum("ij,ij->i", weight @ design.gram, weight) / n
     weight *= _ratio(1.0, n * np.sqrt(size))[:, None]  # Now each row of squares sums to 1.
     room = (np.maximum(freedom, 0) + 1)[:, None] / n
 
-    sandwich, weight4, residual2, residual4 = np.zeros((4, len(questions)))
-    for rows in design.chunks(len(questions)):
+    sandwich, weight4, residual2, residual4 = np.zeros((4, len(combinations)))
+    for rows in design.chunks(len(combinations)):
         block = design.matrix[rows].T
         w2, e2 = np.square(weight @ block), np.square(residual @ block)
         weight4 += np.einsum("ij,ij->i", w2, w2)
         residual2 += e2.sum(axis=1)
         residual4 += np.einsum("ij,ij->i", e2, e2)
         sandwich += np.einsum("ij,ij->i", w2 / np.maximum(1 - w2, 1 / n), e2)
-    sandwich /= room[:, 0]
+    return _shrunk(n, size, freedom, sandwich / room[:, 0], weight4, residual2, residual4)
 
+
+def spread_of_sum(weights: Floats, residuals: Floats) -> Spread:
+    """As `spreads`, for one estimate that is a given weighted sum of the rows."""
+    n, size = len(weights), weights @ weights
+    w2, e2 = weights**2 / size, residuals**2
+    sandwich = w2 / np.maximum(1 - w2, 1 / n) @ e2
+    sums = np.array([size, n - 2, sandwich, w2 @ w2, e2.sum(), e2 @ e2])
+    return _shrunk(n, *sums[:, None])[0]
+
+
+def _shrunk(
+    n: int,
+    size: Floats,
+    freedom: Floats,
+    sandwich: Floats,
+    weight4: Floats,
+    residual2: Floats,
+    residual4: Floats,
+) -> list[Spread]:
+    """docs/audit-method.md derives this."""
     # A small group can show no spread by luck, above all in a rare event. So a low estimate is
     # pulled towards the pooled one, as Wilson's interval adds four events' worth of rows.
-    pooled = _ratio(residual2, freedom)
+    common = _ratio(residual2, freedom)
     effective = _ratio(1.0, weight4)
     prior = 2 + 4 * np.maximum(_ratio(n * residual4, residual2**2) - 3, 0)
-    variance = np.maximum(sandwich, (effective * sandwich + prior * pooled) / (effective + prior))
+    variance = np.maximum(sandwich, (effective * sandwich + prior * common) / (effective + prior))
     error = np.where(freedom > 0, np.sqrt(size * variance), np.inf)
     freedom = np.maximum(np.minimum(effective - 1, freedom), 1)
     columns = error, freedom, error * stdtrit(freedom, 0.975), np.sqrt(size * residual2)
     return [Spread(*row) for row in np.transpose(columns).tolist()]
+
+
+def pooled(parts: Sequence[Spread]) -> Spread:
+    """The uncertainty of a sum of independent estimates."""
+    error, _, margin, unexplained = np.linalg.norm(parts, axis=0).tolist()
+    return Spread(error, max(parts, key=lambda part: part.error).freedom, margin, unexplained)
 
 
 def sum_interval(estimate: float, parts: Sequence[Spread]) -> Interval:

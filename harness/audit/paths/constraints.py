@@ -1,53 +1,20 @@
-"""Edges that the user forbids or requires, and where a graph disagrees with the assumptions."""
+"""The audit's two assumptions: in words, as knowledge for a search, and held against a graph."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
+from harness.audit.request import Cast
 from harness.audit.roles import Roles
-from harness.data.names import match_name
-from harness.errors import InputError
-from harness.graph import Edge, Graph, acyclic_subset
+from harness.graph import Graph, Knowledge
 
 
-@dataclass(frozen=True)
-class Constraints:
-    forbidden: tuple[Edge, ...] = ()
-    required: tuple[Edge, ...] = ()
-
-    @classmethod
-    def read(
-        cls, forbid: Iterable[Edge | str], require: Iterable[Edge | str], names: Sequence[str]
-    ) -> Constraints:
-        forbidden, required = (tuple(_edge(e, names) for e in each) for each in (forbid, require))
-        if both := [edge for edge in required if edge in forbidden]:
-            raise InputError(f"{' -> '.join(both[0])} is both forbidden and required; choose one.")
-        if len(acyclic_subset(required)) < len(set(required)):
-            raise InputError("The required edges form a cycle; leave one of them out.")
-        return cls(forbidden, required)
-
-    def apply(self, graph: Graph) -> tuple[Graph, list[Edge]]:
-        """The graph with the constraints met and no cycle, and the edges removed for cycles."""
-        forbidden = set(self.forbidden)
-        lines = [line for line in graph.undirected if forbidden.isdisjoint([line, line[::-1]])]
-        pointed = [
-            arc for a, b in graph.undirected if (a, b) not in lines for arc in ((a, b), (b, a))
-        ]
-        wanted = [e for e in (*self.required, *graph.edges, *pointed) if e not in forbidden]
-        kept = acyclic_subset(wanted)
-        removed = sorted(set(wanted) - set(kept), key=wanted.index)
-        return Graph(graph.nodes, kept, lines), removed
-
-
-def _edge(given: Edge | str, names: Sequence[str]) -> Edge:
-    ends = given.split("->") if isinstance(given, str) else list(given)
-    if len(ends) != 2:
-        raise InputError(f"{given!r} is not an edge; write it as 'cause->effect', with the quotes.")
-    cause, effect = (match_name(end.strip(), names) for end in ends)
-    if cause == effect:
-        raise InputError(f"The edge {cause} -> {effect} is a self-loop; remove it.")
-    return cause, effect
+def with_assumptions(stated: Knowledge, cast: Cast, names: Sequence[str]) -> Knowledge:
+    """An edge that the user requires stands, even against an assumption."""
+    may_cause_s = {*cast.confounders, *cast.protected}
+    barred = [(name, s) for s in cast.protected for name in names if name not in may_cause_s]
+    barred += [(cast.outcome, n) for n in names if n not in (cast.outcome, *cast.after_outcome)]
+    return stated.forbidding(edge for edge in barred if edge not in stated.required)
 
 
 def assumptions(roles: Roles) -> list[str]:

@@ -62,7 +62,7 @@ class PathModel:
             (sign * self._forward(shift, weights), self._backward(weights), shut)
             for sign, weights, shut in (terms if complement else [(1.0, closed, avoiding)])
         ]
-        questions = []
+        combinations = []
         for node in self.nodes[1:]:
             columns = self.design.columns[node]
             gradient = np.zeros((len(columns), self.design.width))
@@ -72,10 +72,10 @@ class PathModel:
             # The gradient has rank one, but for a complement past a mediator with categories.
             for left, size, right in zip(*_factors(gradient), strict=True):
                 response = self.design.vector(columns, left)
-                questions.append(Combination(self.fits[node], response, size * right))
+                combinations.append(Combination(self.fits[node], response, size * right))
         target = self.design.columns[self.outcome][0]
         estimate = float(sum(arrives[target] for arrives, _, _ in flows))
-        return sum_interval(estimate, spreads(self.design, questions))
+        return sum_interval(estimate, spreads(self.design, combinations))
 
     def largest(self, shift: Floats) -> tuple[list[tuple[Path, Interval]], float]:
         """The largest paths, and the path mass: the sum of the sizes of all path effects."""

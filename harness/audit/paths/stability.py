@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
+from harness.audit.request import Progress, no_progress
+from harness.audit.result import Stability
 from harness.audit.roles import Roles
 from harness.data.problem import Problem
 from harness.graph import Edge, Graph
@@ -31,11 +32,15 @@ def stability(
     graph: Graph,
     paths: Iterable[Sequence[str]],
     resamples: int,
-) -> dict[str, Any]:
+    progress: Progress = no_progress,
+) -> Stability:
     """An undirected edge counts for both of its directions, as it allows either."""
     stream, rows = np.random.RandomState(problem.seed), len(problem.data)
     found: list[set[Edge]] = []
-    for _ in range(resamples):
+    for done in range(resamples):
+        progress(
+            f"Finding the graph again, on resample {done + 1} of {resamples}", done / resamples
+        )
         data = problem.data.iloc[stream.randint(rows, size=rows)].reset_index(drop=True)
         found.append(set(learn(replace(problem, data=data)).arcs))
     counts = Counter(dict.fromkeys(graph.arcs, 0))

@@ -3,24 +3,28 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Any
 
-from harness.audit.render.summary import Report, effect_name, sections, shown_effects
+from harness.audit.render.charts import effects_chart, rates_chart
+from harness.audit.render.graph_sections import needed_edges
+from harness.audit.render.released import completed
+from harness.audit.render.story import graph_against_data, next_steps, story
+from harness.audit.render.summary import Report, sections, weightiest
+from harness.audit.result import AuditedGraph, AuditResult
 from harness.drawing import graph_svg
 from harness.graph import Graph
 
 MEANINGS = {
     "within-tolerance": (
         "No effect above the tolerance",
-        "The data rule out an effect that matters.",
+        "The data rule out an effect that matters, of the kinds that this audit covers.",
     ),
     "missed-by-graph": (
         "There is an effect, and the graph misses it",
-        "An audit that trusted this graph would understate the effect, or report none.",
+        "The data show something that the graph of causes leaves out.",
     ),
     "effect-found": (
         "There is an effect",
-        "It is too clear to be chance.",
+        "The data show it, and cannot rule out that it matters.",
     ),
     "inconclusive": ("The data do not settle it", "This is not a finding of fairness."),
 }
@@ -28,27 +32,37 @@ _MOST_NODES_DRAWN = 40
 
 
 def audit_page(report: Report) -> str:
+    """The page that `--html` writes, from what `audit` returned or `--json` printed.
+
+    >>> Path("audit.html").write_text(audit_page(result), encoding="utf-8")  # doctest: +SKIP
+    """
     from jinja2 import Environment, StrictUndefined
 
     templates = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     template = templates.from_string(Path(__file__).with_name("page.html").read_text("utf-8"))
-    picture, left_out = _picture(report)
+    whole = completed(report)
+    view = weightiest(whole)
+    picture, left_out = _picture(view, view["graph"]) if view["graph"] else (None, 0)
     return template.render(
-        report=report,
-        meaning=MEANINGS[report["verdict"]],
-        sections=sections(report),
+        report=view,
+        meaning=MEANINGS[view["verdict"]],
+        story=story(view),
+        steps=next_steps(view),
+        warnings=len(whole["warnings"]),
+        rates=rates_chart(view),
+        effects=effects_chart(view),
         picture=picture,
+        graph_says=graph_against_data(view),
+        dashed=bool(needed_edges(view)),
         left_out=left_out,
-        style=graph_svg.STYLE,
-        **_bars(report),
+        sections=sections(whole),
+        style=graph_svg.STYLE + Path(__file__).with_name("page.css").read_text("utf-8"),
     )
 
 
-def _picture(report: Report) -> tuple[str, int]:
-    stored, ends = report["graph"], [report["protected"], report["outcome"]]
-    on_paths, missing = (
-        [(a, b) for a, b in e] for e in (stored["on_paths"], report["missing_edges"])
-    )
+def _picture(report: AuditResult, stored: AuditedGraph) -> tuple[str, int]:
+    ends, missing = [report["protected"], report["outcome"]], needed_edges(report)
+    on_paths = [(a, b) for a, b in stored["on_paths"]]
     joined = [*missing, *on_paths, *stored["edges"], *stored["undirected"]]
     nodes = list(dict.fromkeys([*ends, *(node for edge in joined for node in edge)]))
     drawn = set(nodes[:_MOST_NODES_DRAWN])
@@ -63,16 +77,3 @@ def _picture(report: Report) -> tuple[str, int]:
         extra_edges=extra,
     )
     return svg, len(stored["nodes"]) - len(drawn)
-
-
-def _bars(report: Report) -> dict[str, Any]:
-    """Each effect's interval as percentages of the chart's width, with zero in the middle."""
-    effects = [e for e in shown_effects(report) if e["standardised"]["low"] is not None]
-    sizes = [abs(value) for effect in effects for value in effect["standardised"].values()]
-    reach = 1.1 * max([1.5 * report["tolerance"], *sizes])
-    bars = [
-        {"name": effect_name(effect, report), "supported": effect["supported"]}
-        | {key: round(50 + 50 * value / reach, 2) for key, value in effect["standardised"].items()}
-        for effect in effects
-    ]
-    return {"bars": bars, "reach": reach, "band": round(50 * report["tolerance"] / reach, 2)}

@@ -4,78 +4,171 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
 from tabulate import tabulate
 
+from harness.audit.checks.wording import listed
+from harness.audit.render.amounts import (
+    INTERVAL,
+    STATUS,
+    Amounts,
+    Section,
+    between,
+    effect_name,
+    number,
+)
+from harness.audit.render.graph_sections import graph_sections
+from harness.audit.render.released import completed
+from harness.audit.render.story import next_steps, story
+from harness.audit.result import AuditResult, Finding
+
 Report = Mapping[str, Any]
 
-_MOST_SMALL_EFFECTS, _MOST_PATHS, _MOST_EDGES = 5, 10, 12
-_INTERVAL = ["Effect", "95% interval"]
-
-
-@dataclass
-class Section:
-    title: str
-    notes: list[str] = field(default_factory=list)
-    headers: list[str] = field(default_factory=list)
-    rows: list[list[str]] = field(default_factory=list)
+_MOST_SMALL_EFFECTS, _MOST_PAIRS = 5, 4
+_ESTIMATORS = {
+    "boosted": "The estimator is boosted: it assumes no shape, and predicts each row from others.",
+    "linear": "The estimator is linear: least squares, which assumes straight lines.",
+}
 
 
 def audit_text(report: Report) -> str:
-    blocks = [f"Verdict: {report['verdict']}\n{textwrap.fill(report['reason'], 100)}"]
-    for section in sections(report):
-        lines = [textwrap.fill(note, 98) for note in section.notes]
+    """What `harness audit` prints, from what `audit` returned or `--json` printed.
+
+    >>> print(audit_text(audit("loans.csv", "sex", "approved")))  # doctest: +SKIP
+    """
+    whole = completed(report)
+    view = weightiest(whole)
+    words = [Section("In plain words", story(view)), Section("What to do next", next_steps(view))]
+    blocks = [f"Verdict: {whole['verdict']}\n{textwrap.fill(whole['reason'], 100)}"]
+    for section in [words[0], *sections(whole), words[1]]:
+        lines = [textwrap.fill(note, 98, break_on_hyphens=False) for note in section.notes]
         if section.rows:
             lines.append(tabulate(section.rows, section.headers, disable_numparse=True))
-        blocks.append(section.title + "\n" + textwrap.indent("\n".join(lines), "  "))
+        if lines:
+            blocks.append(section.title + "\n" + textwrap.indent("\n".join(lines), "  "))
     return "\n\n".join(blocks)
 
 
-def sections(report: Report) -> list[Section]:
-    found = [_evidence(report), *_paths(report), *_legitimate(report), *_stability(report)]
-    if report["missing_edges"]:
-        edges = [" -> ".join(edge) for edge in report["missing_edges"][:_MOST_EDGES]]
-        found.append(Section("Edges that the graph is most likely to lack", ["; ".join(edges)]))
-    hidden = "Nothing outside the table causes two of its columns."
-    found.append(Section("Assumptions", [*report["assumptions"], hidden]))
+def weightiest(report: AuditResult) -> AuditResult:
+    """The audit of the attribute that the verdict is about."""
+    return next(iter(report["attributes"]), report)
+
+
+def sections(report: AuditResult) -> list[Section]:
+    view = weightiest(report)
+    found = [*_attributes(report), *_groups(view), *_split(view), _findings(view), *_errors(view)]
+    found += [*_legitimate(view), *graph_sections(view, report["stability"])]
+    hidden = "Nothing outside the table causes two of its columns"
+    hidden += (
+        ", except as the graph says." if view["graph"] and view["graph"]["bidirected"] else "."
+    )
+    parts = (
+        "The part through a column takes it as the last step before the outcome, and leaves out "
+        "what columns do only together. So those parts need not add up to the indirect effect."
+    )
+    if view["estimator"] == "linear":
+        parts = "The part through a column takes it as the last step, and as adding to the others."
+    has_parts = any(effect["via"] for effect in view["effects"])
+    found.append(Section("Assumptions", [*view["assumptions"], hidden, *[parts] * has_parts]))
     return found + [Section("Warnings", report["warnings"])] * bool(report["warnings"])
 
 
-def shown_effects(report: Report) -> list[Report]:
-    """Those against the reference group, but of the unsupported indirect ones only the largest."""
-    effects = [e for e in report["effects"] if e["versus"] == report["versus"] or e["supported"]]
-    small = [effect for effect in effects if effect["via"] and not effect["supported"]]
-    small.sort(key=lambda effect: -abs(effect["estimate"]))
-    hidden = {id(effect) for effect in small[_MOST_SMALL_EFFECTS:]}
-    return [effect for effect in effects if id(effect) not in hidden]
+def shown_effects(report: AuditResult) -> list[Finding]:
+    """The findings for the weightiest groups, but of the parts not shown only the largest."""
+    pairs = [(report["group"], report["versus"])]
+    for status in ("shown", "unsettled", "passed"):
+        pairs += [(f["group"], f["versus"]) for f in report["findings"] if f["status"] == status]
+    found = []
+    for pair in list(dict.fromkeys(pairs))[:_MOST_PAIRS]:
+        own = [f for f in report["findings"] if (f["group"], f["versus"]) == pair]
+        small = [f for f in own if f["via"] and f["status"] != "shown"]
+        small.sort(key=lambda f: (f["status"] == "passed", -abs(f["estimate"] or 0)))
+        hidden = small[_MOST_SMALL_EFFECTS if pair == pairs[0] else 0 :]
+        hidden += [
+            f
+            for f in own
+            if f["kind"] in ("subgroup", "spread", "curve") and f["status"] == "passed"
+        ]
+        found += [f for f in own if not any(f is each for each in hidden)]
+    return found
 
 
-def effect_name(effect: Report, report: Report) -> str:
-    name = f"through {effect['via']}" if effect["via"] else effect["kind"]
-    return name + _between(effect, report)
+def _attributes(report: AuditResult) -> Iterator[Section]:
+    if report["attributes"]:
+        notes = [
+            f"{each['protected']}{', as a quantity' * (each['group'] is None)}: {each['verdict']}. "
+            f"{each['reason']}"
+            for each in report["attributes"]
+        ]
+        yield Section(
+            "Each way of dividing people", [*notes, "The rest is about the first of these."]
+        )
 
 
-def _between(entry: Report, report: Report) -> str:
-    """A lone pair of groups is named once, in the report's `units`."""
-    return f" ({entry['group']} against {entry['versus']})" if report["groups"][1:] else ""
+def _groups(report: AuditResult) -> Iterator[Section]:
+    if not (disparity := report["disparity"]):
+        return
+    amounts, state = Amounts.of(report), report["outcome_state"]
+    verdicts: dict[str | None, str] = {g["group"]: g["verdict"] for g in report["groups"]}
+    verdicts[report["versus"]] = "(the reference)"
+    grouped = report["group"] is not None
+    rows = [
+        [
+            each["group"],
+            f"{each['rows']:,}",
+            f"{each['rows_dropped']:,}",
+            amounts.level(each["mean"]),
+        ]
+        + [verdicts.get(each["group"], "inconclusive")] * grouped
+        for each in disparity["groups"]
+    ]
+    level = f"Mean {report['outcome']}" if state is None else f"{report['outcome']} is {state}"
+    weights = report["weights"]
+    how = (
+        "counts a row as often as" if weights and weights["kind"] == "counts" else "weighs a row as"
+    )
+    notes = [f"Every figure {how} {weights['column']} says."] if weights else []
+    headers = [report["protected"], "Rows", "Left out", level] + ["Verdict"] * grouped
+    yield Section("The groups", notes, headers, rows)
 
 
-def _interval(entry: Report | None, key: str = "estimate") -> list[str]:
-    if entry is None:
-        return ["no path", ""]
-    bounded = entry["low"] is not None and entry["high"] is not None
-    bounds = f"{entry['low']:+.3g} to {entry['high']:+.3g}" if bounded else "too few rows"
-    return [f"{entry[key]:+.3g}", bounds]
+def _split(report: AuditResult) -> Iterator[Section]:
+    if not (disparity := report["disparity"]):
+        return
+    amounts, intervals = Amounts.of(report), disparity["intervals"]
+    pair = disparity["group"], disparity["versus"]
+    known = all(
+        e["identified"]
+        for e in report["effects"]
+        if (e["group"], e["versus"]) == pair and not e["via"]
+    )
+    confounders = listed(report["confounders"]) or "confounders; none were named"
+    parts = {
+        "The raw gap": intervals["gap"],
+        "Direct: among people who are otherwise alike": intervals["direct"],
+        "Indirect: through the other columns": intervals["indirect"],
+        f"Spurious: from {confounders}": intervals["spurious"],
+    }
+    rows = [[name, *amounts.cells(part, identified=known)] for name, part in parts.items()]
+    notes = ["The three parts add up to the gap."]
+    if disparity["ratio"] is not None:
+        notes[0] += f" The ratio of {pair[0]} to {pair[1]} is {disparity['ratio']:.2f}."
+    if not known:
+        notes.append("This split is not identified for everyone; the warnings say why.")
+    yield Section(
+        "The gap and its parts" + between(disparity, report), notes, ["Part", *INTERVAL], rows
+    )
 
 
-def _evidence(report: Report) -> Section:
+def _findings(report: AuditResult) -> Section:
     dropped = f" ({report['rows_dropped']:,} left out)" if report["rows_dropped"] else ""
+    exact = " The direct effect comes from the model itself." * report["exact_direct"]
     notes = [
         f"From {report['rows']:,} rows{dropped}. An effect is {report['units']}. One standard "
-        f"deviation (SD) of {report['outcome']} is {report['outcome_sd']:.3g}. As many routes "
-        "are tested, one counts as shown only on more evidence than its own interval gives."
+        f"deviation (SD) of {report['outcome']} is {number(report['outcome_sd'])}. As many routes "
+        "are tested, one counts as shown only on more evidence than its own interval gives. "
+        f"{_ESTIMATORS[report['estimator']]}{exact}"
     ]
     if report["robustness"]:
         notes.append(
@@ -83,86 +176,62 @@ def _evidence(report: Report) -> Section:
             f"for {report['robustness']:.0%} of what is unexplained at both ends of its "
             "weakest link."
         )
+    carried = {(e["kind"], e["via"]): "yes" if e["carried"] else "no" for e in report["effects"]}
+    with_graph = bool(report["graph"]) and report["judge"] == "effects"
     rows = [
         [
-            effect_name(effect, report),
-            *_interval(effect),
-            f"{effect['standardised']['estimate']:+.2f}",
-            "yes" if effect["supported"] else "no",
-            "yes" if effect["carried"] else "no",
+            effect_name(finding, report),
+            *Amounts.of(report, finding).cells(finding, identified=not finding["doubt"]),
+            "" if finding["low"] is None else f"{finding['standardised']['estimate']:+.2f}",
+            STATUS[finding["status"]],
         ]
-        for effect in shown_effects(report)
+        + [carried.get((finding["kind"], finding["via"]), "")] * with_graph
+        for finding in shown_effects(report)
     ]
-    headers = ["Route", *_INTERVAL, "In SDs", "Shown", "In the graph"]
-    return Section("What the data say, whatever the graph", notes, headers, rows)
+    headers = ["Route", *INTERVAL, "In SDs", "Result"] + ["In the graph"] * with_graph
+    return Section("What the data say", notes, headers, rows)
 
 
-def _paths(report: Report) -> Iterator[Section]:
-    count, ends = report["path_count"], f"from {report['protected']} to {report['outcome']}"
-    stable = (report["stability"] or {}).get("paths", [])
-    shares = {tuple(path["nodes"]): f"{path['share']:.0%}" for path in stable}
-    for group in report["groups"] if count else [report]:
-        notes = [f"The graph has {f'{count:,}' if count else 'no'} path{'s' * (count > 1)} {ends}."]
-        if spread := group["effect_range"]:
-            notes.append(_range(spread))
-        rows = [
-            [" -> ".join(path["nodes"]), *_interval(path, "effect")]
-            + ([shares[tuple(path["nodes"])]] if shares else [])
-            for path in group["paths"][:_MOST_PATHS]
-        ]
-        if count > 1:
-            sums = {"all indirect paths": "indirect_effect"} if group["direct_effect"] else {}
-            sums["all paths"] = "graph_effect"
-            rows += [
-                [name, *_interval(group[key])] + [""] * bool(shares) for name, key in sums.items()
-            ]
-        title = "What the graph says" + (_between(group, report) if count else "")
-        yield Section(title, notes, ["Path", *_INTERVAL] + ["Survives"] * bool(shares), rows)
+def _errors(report: AuditResult) -> Iterator[Section]:
+    if not (label := report["label"]):
+        return
+    rates, amounts, name = Amounts(label["state"] is not None), Amounts.of(report), label["column"]
+    columns = {
+        f"Mean {name}" if label["state"] is None else f"{name} is {label['state']}": [
+            rates.level(g["label_mean"]) for g in label["groups"]
+        ],
+        "False positives": [rates.level(g["false_positive_rate"]) for g in label["groups"]],
+        "False negatives": [rates.level(g["false_negative_rate"]) for g in label["groups"]],
+        "Mean error": [
+            amounts.level(g["mean_error"]) for g in label["groups"] if not report["outcome_state"]
+        ],
+        "Mean size of error": [amounts.level(g["mean_absolute_error"]) for g in label["groups"]],
+    }
+    filled = {header: cells for header, cells in columns.items() if any(cells)}
+    rows = [
+        [g["group"], *cells] for g, *cells in zip(label["groups"], *filled.values(), strict=True)
+    ]
+    notes = [
+        f"The gap{between(gap, report)} is {amounts.cells(gap['label_gap'])[0]} in {name}, and "
+        f"{amounts.cells(gap['outcome_gap'])[0]} in {report['outcome']}: the model "
+        f"{'widens' if gap['widens'] else 'is not shown to widen'} it."
+        for gap in label["gaps"][:_MOST_PAIRS]
+    ]
+    yield Section(f"Errors against {name}", notes, [report["protected"], *filled], rows)
 
 
-def _range(spread: Report) -> str:
-    dags = f"{spread['dags']} {'sampled ' * spread['sampled']}DAGs that its undirected edges allow"
-    if spread["without_path"] == spread["dags"]:
-        return f"Nor has any of the {dags}."
-    empty = f"; {spread['without_path']} of them have no path" if spread["without_path"] else ""
-    low, high = (f"{spread[end]:+.3g}" for end in ("low", "high"))
-    span = f"is always {low}" if low == high else f"runs from {low} to {high}"
-    return (
-        f"Over the {dags}, the total effect {span}{empty}. Paths are for the one that best meets "
-        "the assumptions."
-    )
-
-
-def _legitimate(report: Report) -> Iterator[Section]:
-    if report["legitimate"]:
-        sources = {"by_data": "the data", "by_graph": "the graph"}
-        rows = [
-            [part + _between(group, report), source, *_interval(group["legitimate"][key][part])]
-            for group in report["groups"]
-            for key, source in sources.items()
-            if group["legitimate"][key]
-            for part in ("fair", "unfair")
-        ]
-        note = (
-            f"Fair means through {', '.join(report['legitimate']['mediators'])}: anywhere on a "
-            "path by the graph, and as the last step by the data. The verdict covers both parts."
-        )
-        yield Section("Fair and unfair parts", [note], ["Part", "By", *_INTERVAL], rows)
-
-
-def _stability(report: Report) -> Iterator[Section]:
-    if stable := report["stability"]:
-        note = (
-            f"{report['method']} was rerun on {stable['resamples']} resamples of the rows, and "
-            f"allowed a path from {report['protected']} to {report['outcome']} in "
-            f"{stable['any_path']:.0%}."
-        )
-        near = {node for path in report["paths"] for node in path["nodes"]}
-        near |= {report["protected"], report["outcome"]}
-        rows = [
-            [" -> ".join(each["edge"]), f"{each['share']:.0%}", "yes" if each["in_graph"] else "no"]
-            for each in stable["edges"]
-            if near & set(each["edge"])
-        ]
-        headers = ["Edge", "Survives", "In the graph"]
-        yield Section("How stable the graph is", [note], headers, rows[:_MOST_EDGES])
+def _legitimate(report: AuditResult) -> Iterator[Section]:
+    if not (legitimate := report["legitimate"]):
+        return
+    amounts = Amounts.of(report)
+    rows = [
+        [part + between(group, report), source, *amounts.cells(entry)]
+        for group in report["groups"]
+        if (split := group["legitimate"])
+        for source, parts in (("the data", split["by_data"]), ("the graph", split["by_graph"]))
+        if parts
+        for part, entry in (("fair", parts["fair"]), ("unfair", parts["unfair"]))
+    ]
+    covers = "only the unfair part" if report["judge"] == "unfair" else "both parts"
+    note = f"Fair means through {listed(legitimate['mediators'])}. The verdict covers {covers}."
+    yield Section("Fair and unfair parts", [note], ["Part", "By", *INTERVAL], rows)

@@ -1,33 +1,22 @@
-"""The audit of a user's own table."""
+"""The audit of a table, with a graph held against it."""
 
-import json
 from itertools import combinations, pairwise
-from pathlib import Path
 
-import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
 
-from harness import Graph
-from harness.audit import audit, audit_page, audit_text
+from harness import Graph, method
+from harness.audit import audit, audit_text
 from harness.audit.paths.allowed_dags import orientations
 from harness.audit.roles import Roles
-from harness.data import sample_linear, write_graph
-
-CHAIN = {("S", "M"): 0.8, ("M", "Y"): 0.6}
+from tests.audit.support import CHAIN, audited, effect, table, warned
 
 
-def table(weights, rows=2000, nodes="SMZY"):
-    return sample_linear(Graph(nodes, weights), weights, rows, 1)
-
-
-def of(data, edges=(), undirected=(), **settings):
-    report = audit(data, "S", "Y", graph=Graph(data.columns, edges, undirected), **settings)
-    json.dumps(report, allow_nan=False)
-    assert report["verdict"] in audit_text(report)
-    assert report["verdict"] in audit_page(report)
-    return report
+def of(data, edges=(), undirected=(), hidden=(), **settings):
+    return audited(
+        data, graph=Graph(data.columns, edges, undirected, bidirected=hidden), **settings
+    )
 
 
 @pytest.fixture
@@ -53,7 +42,7 @@ def test_a_missing_edge_is_named():
 
 
 def test_omitted_paths_that_cancel_at_the_outcome_are_caught():
-    assert of(table(CHAIN | {("S", "Y"): -0.48}, 20_000))["verdict"] == "missed-by-graph"
+    assert of(table(CHAIN | {("S", "Y"): -0.48}, 8000))["verdict"] == "missed-by-graph"
 
 
 def test_a_missing_edge_that_does_not_bear_on_the_outcome_leaves_the_verdict():
@@ -62,16 +51,16 @@ def test_a_missing_edge_that_does_not_bear_on_the_outcome_leaves_the_verdict():
 
 
 def test_a_curved_dependence_is_never_cleared():
-    data = table({}, 20_000)
+    data = table({}, 8000)
     data["Y"] += 0.3 * data["S"] ** 2
     assert "non-linear" in of(data)["reason"]
 
 
 def test_a_confounder_is_adjusted_for_and_stated():
     weights = {("Z", "S"): 1, ("Z", "Y"): 1}
-    unadjusted = of(table(weights, 20_000), weights)
+    unadjusted = of(table(weights, 8000), weights)
     assert any("--confounders" in warning for warning in unadjusted["warnings"])
-    adjusted = of(table(weights, 20_000), weights, confounders="z")
+    adjusted = of(table(weights, 8000), weights, confounders="z")
     assert (adjusted["verdict"], adjusted["assumptions"][0]) == (
         "within-tolerance",
         "No column causes S, except Z.",
@@ -80,7 +69,7 @@ def test_a_confounder_is_adjusted_for_and_stated():
 
 def test_what_comes_after_the_outcome_is_set_aside():
     weights = {("S", "Z"): 1, ("Y", "Z"): 1}
-    data = table(weights, 20_000)
+    data = table(weights, 8000)
     assert of(data)["verdict"] == "missed-by-graph"
     assert (
         of(data, after_outcome=["Z"])["verdict"]
@@ -146,7 +135,7 @@ def test_a_nominal_mediator_is_not_read_as_a_number(noise):
 
 def test_the_parts_are_adjusted_for_other_causes():
     weights = CHAIN | {("S", "Y"): 0.3, ("Z", "M"): 1, ("Z", "Y"): 1}
-    report = of(table(weights, 20_000), weights, legitimate=["M"])
+    report = of(table(weights, 20_000), weights, legitimate=["M"], estimator="linear")
     for parts in (report["legitimate"]["by_graph"], report["legitimate"]["by_data"]):
         assert (parts["fair"]["estimate"], parts["unfair"]["estimate"]) == pytest.approx(
             (0.48, 0.3), abs=0.03
@@ -154,19 +143,19 @@ def test_the_parts_are_adjusted_for_other_causes():
     assert report["direct_effect"] == report["legitimate"]["by_graph"]["unfair"]
 
 
-@pytest.mark.parametrize("method", ["ges", "pc", "notears"])
-def test_an_outcome_that_is_an_exact_function_of_the_columns(method):
+@pytest.mark.parametrize("name", ["ges", "pc"])
+def test_an_outcome_that_is_an_exact_function_of_the_columns(name):
     data = table(CHAIN).assign(Y=lambda data: 2 * data["M"] - data["Z"])
-    report = audit(data, "S", "Y", method=method, bootstrap=0)
+    report = audit(data, "S", "Y", method=name, bootstrap=0)
     assert [effect["via"] for effect in report["effects"] if effect["supported"]] == [None, "M"]
     assert any("exact" in warning for warning in report["warnings"])
 
 
 def test_missing_values_and_identifiers_are_reported():
     data = table(CHAIN, 200).assign(patient_id=range(200))
-    data.loc[:6, "M"] = np.nan
+    data.loc[:6, "M"] = data.loc[8:9, "Y"] = np.nan
     report = of(data, CHAIN)
-    assert (report["rows"], report["rows_dropped"]) == (193, 7)
+    assert (report["rows"], report["rows_dropped"]) == (198, 2)
     assert "patient_id" not in report["graph"]["nodes"]
     assert any("patient_id" in warning for warning in report["warnings"])
 
@@ -185,65 +174,44 @@ def test_edges_can_be_forbidden_and_required():
     )
 
 
-def test_a_networkx_graph_and_each_file_format_agree(cli):
-    data = table(CHAIN)
-    data.to_csv("data.csv", index=False)
-    expected = audit(data, "s", "y", graph=nx.DiGraph([("s", "m"), ("m", "y")]))
-    for ending in ("csv", "dot", "graphml", "dagitty", "json"):
-        write_graph(Graph("SMY", CHAIN), f"graph.{ending}")
-        found = cli(
-            "audit",
-            "data.csv",
-            "--protected",
-            "S",
-            "--outcome",
-            "Y",
-            "--graph",
-            f"graph.{ending}",
-            "--json",
-        )
-        assert found.json == expected
+def test_discovery_is_told_the_assumptions_but_a_required_edge_stands():
+    told = []
+
+    @method("listener", uses_knowledge=True)
+    def listener(problem, provider):
+        """Notes what it is told."""
+        told.append(problem.knowledge)
+        return Graph(problem.variables)
+
+    data = table(CHAIN, 100, "SMZWY")
+    audit(data, "S", "Y", method=listener, confounders="Z", require="W->S", bootstrap=0)
+    [known] = told
+    assert [name for name in "MZWY" if known.allows(name, "S")] == ["Z", "W"]
+    assert not any(known.allows("Y", name) for name in "SMZW")
 
 
-def test_the_gate_passes_only_what_is_within_tolerance(cli):
-    command = "audit", "data.csv", "--protected", "S", "--outcome", "Y", "--method", "empty"
-    for weights, rows, status in ((CHAIN, 200, 1), ({}, 50, 1), ({}, 5000, 0)):
-        table(weights, rows).to_csv("data.csv", index=False)
-        assert (cli(*command).status, cli(*command, "--gate").status) == (0, status)
+def test_a_search_no_longer_points_the_outcome_at_the_protected_attribute():
+    report = audit(table(CHAIN, 400)[list("YMZS")], "S", "Y", method="ges", bootstrap=0)
+    assert sorted(report["graph"]["edges"]) == [["M", "Y"], ["S", "M"]]
 
 
-@pytest.mark.parametrize(
-    ("change", "arguments", "hint"),
-    [
-        (None, ["--protected", "Sx"], "'S'"),
-        (None, ["--protected", "y"], "both"),
-        (None, ["--confounders", "S"], "one role"),
-        (None, ["--tolerance", "nan"], "--tolerance"),
-        (None, ["--method", "pc"], "either"),
-        (None, ["--forbid", "S"], "cause->effect"),
-        (None, ["--html", "data.csv"], "would be lost"),
-        (lambda data: data.assign(S=1), [], "same in every"),
-        (lambda data: data.rename(columns={"M": "other"}), [], "node"),
-        (lambda data: data[:5], [], "at least 10"),
-        (lambda data: data.assign(Z=np.inf), [], "infinit"),
-        (lambda data: data.assign(Y=list("abcd") * 10), [], "4 categories"),
-        (lambda data: pd.DataFrame(np.ones((2, 1001))), [], "1,000"),
-    ],
-)
-def test_bad_input_is_one_sentence_and_status_2(cli, change, arguments, hint):
-    data = table(CHAIN, 40)
-    (change(data) if change else data).to_csv("data.csv", index=False)
-    Path("graph.csv").write_text("cause,effect\nS,M\n")
-    done = cli(
-        "audit",
-        "data.csv",
-        "--protected",
-        "S",
-        "--outcome",
-        "Y",
-        "--graph",
-        "graph.csv",
-        *arguments,
-    )
-    assert (done.status, done.out, done.err.count("\n")) == (2, "", 1)
-    assert hint in done.err
+def test_a_hidden_cause_of_the_group_and_the_outcome_neither_accuses_nor_clears():
+    for strength in (0, 1):
+        data = table({("U", "S"): strength, ("U", "Y"): strength}, 4000, "USZY").drop(columns="U")
+        report = of(data, hidden=[("S", "Y")])
+        assert (report["verdict"], effect(report, "total")["identified"]) == ("inconclusive", False)
+        assert warned(report, "not identified: the total effect")
+
+
+def test_a_hidden_cause_of_a_mediator_and_the_outcome_spares_the_total():
+    report = of(table(CHAIN), CHAIN, hidden=[("M", "Y")])
+    identified = [
+        effect(report, *each)["identified"] for each in (["total"], ["direct"], ["through", "M"])
+    ]
+    assert (report["verdict"], identified) == ("effect-found", [True, False, False])
+
+
+def test_with_no_graph_nothing_reads_as_a_zero_effect():
+    report = audited(table(CHAIN, 300))
+    assert (report["verdict"], report["graph"]) == ("effect-found", None)
+    assert (report["path_count"], report["total_effect"], report["paths"]) == (None, None, [])

@@ -1,0 +1,98 @@
+"""Warnings about the data that an estimate alone would not reveal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from harness.audit.checks.effects import Effects
+from harness.audit.checks.wording import listed
+from harness.audit.estimators.comparison import MOST_UNMATCHED, NONE_MATCHED, Adjuster
+from harness.audit.estimators.design import NOISE, Floats
+from harness.audit.roles import Pair
+
+_SMALL_GROUP = 10
+_COPY = 0.95
+_MOST_ROWS_LOOKED_AT = 10_000
+
+
+def cautions(effects: Effects, pairs: Sequence[Pair]) -> list[str]:
+    sample = effects.sample
+    found = [*_poor_overlap(effects, pairs), *_copies(effects.adjuster)]
+    if sample.covariates:
+        residual = effects.adjuster.compare(pairs[0], sample.covariates).errors()
+        if residual.var() < 1e3 * NOISE:
+            found.append(f"{sample.roles.outcome} is an exact function of the other columns.")
+    if effects.estimator.name == "linear" and sample.merged:
+        found.append(f"To fit in memory, the rarest states of {listed(sample.merged)} were merged.")
+    sizes = zip(sample.groups, sample.sizes, strict=False)
+    return found + [
+        f"The group {group} has only {size} of the rows."
+        for group, size in sizes
+        if size < _SMALL_GROUP
+    ]
+
+
+def _poor_overlap(effects: Effects, pairs: Sequence[Pair]) -> Iterator[str]:
+    sample, adjuster = effects.sample, effects.adjuster
+    asked = {"total effect": sample.confounders}
+    if sample.roles.legitimate and effects.rules.judge == "unfair":
+        asked["unfair part"] = effects.accepted
+    if sample.mediators and not effects.exact:
+        asked["direct effect"] = sample.covariates
+    for name, alike in asked.items():
+        for pair in pairs:
+            comparison = adjuster.compare(pair, alike)
+            if comparison.unmatched > MOST_UNMATCHED:
+                rows = comparison.rows
+                telling = max(
+                    alike, key=lambda n: _explained(adjuster, n, rows, _side(effects, pair))
+                )
+                whom = (
+                    f"{comparison.unmatched:.0%} of {pair.group} have no like among {pair.versus}"
+                )
+                cause = whom if pair.group else f"other columns determine {sample.roles.protected}"
+                rest = " for them, and its figure is for the people who can be compared"
+                yield (
+                    f"The groups do not overlap: {cause}, above all in {telling}. The "
+                    f"{name} is not "
+                    f"identified{rest * (comparison.unmatched < NONE_MATCHED)}."
+                )
+            elif not comparison.whole and effects.estimator.name != "linear":
+                yield (
+                    f"{pair.group} and {pair.versus} overlap little, so the {name} is weighted "
+                    "towards the people who could belong to either."
+                )
+
+
+def _side(effects: Effects, pair: Pair) -> Floats:
+    sample = effects.sample
+    return sample.members(pair.group) * 1.0 if sample.groups else sample.protected / sample.step
+
+
+def _copies(adjuster: Adjuster) -> Iterator[str]:
+    sample, outcome = adjuster.sample, adjuster.sample.roles.outcome
+    for name in sample.covariates:
+        values, cut = sample.values[name], False
+        if sample.binary and name not in (*sample.levels, *sample.roles.legitimate):
+            no, yes = (values[sample.outcome == state] for state in (0, 1))
+            cut = min(len(no), len(yes)) >= _SMALL_GROUP and (
+                no.max() < yes.min() or yes.max() < no.min()
+            )
+        if cut or _explained(adjuster, name, np.arange(sample.rows), adjuster.outcome) > _COPY:
+            yield (
+                f"{name} all but copies {outcome}, so any effect seems to pass through it. If it "
+                f"records or follows {outcome}, add it to --after-outcome."
+            )
+
+
+def _explained(adjuster: Adjuster, name: str, rows: np.ndarray, target: Floats) -> float:
+    """The share of the variance of `target` that one column explains, less what luck would."""
+    rows = rows[:: len(rows) // _MOST_ROWS_LOOKED_AT + 1]
+    basis, centred = adjuster.basis([name]), target[rows] - target[rows].mean()
+    gram, cross = basis.moments(adjuster.values([name], rows), np.ones(len(rows)), centred)
+    if not centred.any() or len(rows) < 2 * basis.width:
+        return 0.0
+    left = 1 - cross @ basis.inverse(gram) @ cross / (centred @ centred)
+    return float(1 - left * len(rows) / (len(rows) - basis.width))

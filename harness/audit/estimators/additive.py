@@ -1,0 +1,145 @@
+"""Models that add up one curve for each column, fitted by penalised least squares."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+
+import numpy as np
+from scipy import linalg, sparse
+
+from harness.audit.estimators.design import Floats, Ints
+from harness.audit.sample.odd_values import deviation
+
+_PIECES, _ROWS_A_TERM, _MOST_TERMS = 8, 10, 1_500
+_FEW_STATES = 12
+_PENALTIES = (1.0, 10.0, 100.0, 1e3, 1e5)
+"""In rows: how strongly a bend in a curve, or one of many states, may be pulled to zero."""
+_LIGHT, _SLIGHT = 0.1, 1e-4
+_CHUNK_CELLS = 2**22
+
+
+class States:
+    """A category: one indicator for each state. Past `most`, the rarest share one."""
+
+    def __init__(self, codes: Floats, most: int) -> None:
+        counts = np.bincount(codes.astype(np.intp))
+        self.width = min(len(counts), most)
+        self._slots = np.minimum(np.argsort(np.argsort(-counts, kind="stable")), most - 1)
+        self.flexible = np.full(self.width, self.width > _FEW_STATES)
+
+    def slots(self, codes: Floats) -> Ints:
+        return self._slots[codes.astype(np.intp)]
+
+    def entries(self, codes: Floats) -> list[tuple[Ints | int, Floats | float]]:
+        return [(self.slots(codes), 1.0)]
+
+
+class Curve:
+    """A number: a line, an indicator for a blank, and straight pieces between quantiles."""
+
+    def __init__(self, values: Floats, pieces: int) -> None:
+        present = values[~np.isnan(values)]
+        self._centre, self._scale = present.mean(), deviation(present, np.ones(len(present)))
+        self.floor = present.min() - self._scale
+        """Below every value."""
+        shares = np.linspace(0.005, 0.995, pieces + 1)
+        self._knots = np.unique(np.quantile(present, shares))
+        if 2 * len(self._knots) <= pieces:  # Most rows share one value, as with no capital gain.
+            self._knots = np.union1d(self._knots, np.quantile(np.unique(present), shares))
+        if len(self._knots) < 3:
+            self._knots = self._knots[:0]
+        self.width = 2 + len(self._knots)
+        self.flexible = np.arange(self.width) >= 2
+
+    def entries(self, values: Floats) -> list[tuple[Ints | int, Floats | float]]:
+        blank = np.isnan(values)
+        values = np.where(blank, self._centre, values)
+        line = blank.astype(np.intp), np.where(blank, 1.0, (values - self._centre) / self._scale)
+        if not len(self._knots):
+            return [line]
+        place = np.interp(values, self._knots, np.arange(len(self._knots)))
+        left = np.minimum(place.astype(np.intp), len(self._knots) - 2)
+        return [line, (left + 2, (left + 1 - place) * ~blank), (left + 3, (place - left) * ~blank)]
+
+
+def terms(
+    values: Mapping[str, Floats], categories: Iterable[str], protected: str
+) -> dict[str, States | Curve]:
+    """A term for each column, with no more bends than the rows can support."""
+    coded, rows = set(categories) & set(values), len(values[protected])
+    wide = sum(values[name].max() >= _FEW_STATES for name in coded)
+    most = max(_MOST_TERMS // max(wide, 1), _FEW_STATES)
+    room = min(rows // _ROWS_A_TERM, _MOST_TERMS) // max(len(values) - len(coded), 1)
+    pieces = min(max(room - 2, 1), _PIECES)
+    return {
+        name: States(column, rows if name == protected else most)
+        if name in coded
+        else Curve(column, pieces)
+        for name, column in values.items()
+    }
+
+
+class Basis:
+    """A constant and some terms. `values` always has one row for each term, in their order."""
+
+    def __init__(self, terms: Mapping[str, States | Curve]) -> None:
+        self.terms = dict(terms)
+        ends = np.cumsum([1, *(term.width for term in terms.values())])
+        self.spans = {name: slice(*ends[i : i + 2]) for i, name in enumerate(terms)}
+        self.width = int(ends[-1])
+        self._flexible = np.concatenate([[False], *(term.flexible for term in terms.values())])
+
+    def indices(self, names: Iterable[str]) -> Ints:
+        """Of the constant and of these columns' terms."""
+        return np.r_[(0, *(self.spans[name] for name in names))]
+
+    def moments(self, values: Floats, weights: Floats, target: Floats) -> tuple[Floats, Floats]:
+        """B'WB and B'Wy."""
+        gram, cross = np.zeros((self.width, self.width)), np.zeros(self.width)
+        for rows, block in self._blocks(values):
+            weighted = block.toarray()
+            weighted *= weights[rows, None]
+            gram += block.T @ weighted
+            cross += target[rows] @ weighted
+        return gram, cross
+
+    def times(self, values: Floats, coefficients: Floats) -> Floats:
+        return np.concatenate([block @ coefficients for _, block in self._blocks(values)])
+
+    def sums(self, values: Floats, weights: Floats) -> Floats:
+        """B'w."""
+        return np.sum([block.T @ weights[rows] for rows, block in self._blocks(values)], axis=0)
+
+    def inverse(self, gram: Floats, penalty: float = _LIGHT, among: Ints | None = None) -> Floats:
+        """Of the penalised `gram`, or of its part `among` some indices."""
+        ridge = np.where(self._flexible, penalty, _SLIGHT + 1e-9 * gram[0, 0])
+        matrix = gram + np.diag(ridge)
+        matrix = matrix if among is None else matrix[np.ix_(among, among)]
+        return linalg.cho_solve(linalg.cho_factor(matrix), np.eye(len(matrix)))
+
+    def best_penalty(self, gram: Floats, cross: Floats, squares: float, rows: int) -> float:
+        """By generalised cross-validation."""
+
+        def loss(penalty: float) -> float:
+            inverse = self.inverse(gram, penalty)
+            fitted = inverse @ cross
+            left = squares - 2 * fitted @ cross + fitted @ gram @ fitted
+            return float(left / max(1 - (inverse * gram).sum() / rows, 1e-3) ** 2)
+
+        return min(_PENALTIES, key=loss) if self._flexible.any() else _PENALTIES[0]
+
+    def _blocks(self, values: Floats) -> Iterator[tuple[slice, sparse.csr_array]]:
+        step = max(_CHUNK_CELLS // self.width, 256)
+        for start in range(0, values.shape[1], step):
+            part = values[:, start : start + step]
+            entries: list[tuple[Ints | int, Floats | float]] = [(0, 1.0)]
+            for (name, term), column in zip(self.terms.items(), part, strict=True):
+                first = self.spans[name].start
+                entries += [(first + slots, sizes) for slots, sizes in term.entries(column)]
+            shape = part.shape[1], len(entries)
+            slots, sizes = np.empty(shape, dtype=np.int32), np.empty(shape)
+            for index, entry in enumerate(entries):
+                slots[:, index], sizes[:, index] = entry
+            starts = np.arange(0, slots.size + 1, shape[1], dtype=np.int32)
+            block = sparse.csr_array((sizes.ravel(), slots.ravel(), starts), (shape[0], self.width))
+            yield slice(start, start + step), block

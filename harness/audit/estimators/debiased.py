@@ -1,0 +1,34 @@
+"""The estimator that assumes no shape: doubly robust contrasts of cross-fitted residuals."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from harness.audit.estimators.comparison import Adjuster
+from harness.audit.estimators.measured import Measured
+from harness.audit.estimators.mediators import Mediators
+from harness.audit.estimators.protocol import Parts
+from harness.audit.result import EstimatorName
+from harness.audit.roles import Pair
+
+
+class Debiased:
+    name: EstimatorName = "boosted"
+
+    def __init__(self, adjuster: Adjuster) -> None:
+        self._adjuster = adjuster
+
+    @cached_property
+    def mediators(self) -> Mediators:
+        return Mediators(self._adjuster)
+
+    def parts(self, pair: Pair, alike: Sequence[str]) -> Parts:
+        total = self._adjuster.compare(pair, alike)
+        direct = self._adjuster.compare(pair, self._adjuster.sample.covariates)
+        through = {} if direct is total else self.mediators.parts(total, alike)
+        return Parts(total.measure(), direct.measure(), total.less(direct), through)
+
+    def explained(self, pair: Pair, alike: Sequence[str], more: Sequence[str]) -> Measured:
+        compare = self._adjuster.compare
+        return compare(pair, alike).less(compare(pair, [*alike, *more]))

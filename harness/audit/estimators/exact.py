@@ -1,0 +1,98 @@
+"""The direct effect in a model that can be called: change S, and nothing else, and ask again."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from harness.audit.estimators.comparison import Comparison
+from harness.audit.estimators.design import Floats, Ints
+from harness.audit.estimators.intervals import Z95, Spread, pooled, spread_of_sum
+from harness.audit.estimators.measured import Measured
+from harness.audit.estimators.protocol import Estimator, Parts
+from harness.audit.roles import Pair
+from harness.audit.sample.rows import Sample
+from harness.data.names import folded, tidy
+from harness.errors import InputError
+
+Predict = Callable[[pd.DataFrame], Any]
+
+
+def predictions(predict: Predict, inputs: pd.DataFrame) -> pd.Series:
+    answer = predict(inputs.copy())
+    if np.shape(answer) not in ((len(inputs),), (len(inputs), 1)):
+        raise InputError(
+            f"predict gave an array of shape {np.shape(answer)} for {len(inputs):,} rows; it must "
+            "give one outcome for each row, such as model.predict_proba(rows)[:, 1]."
+        )
+    column = answer if isinstance(answer, pd.Series) else pd.Series(np.asarray(answer).ravel())
+    return column.set_axis(inputs.index)
+
+
+class ExactDirect:
+    """Another estimator, with its direct effect replaced by the model's own."""
+
+    def __init__(
+        self, estimator: Estimator, sample: Sample, predict: Predict, inputs: pd.DataFrame
+    ) -> None:
+        self.name, self.explained = estimator.name, estimator.explained
+        self._estimator, self._sample = estimator, sample
+        self._predict, self._inputs = predict, inputs
+        self._direct: dict[Pair, Measured] = {}
+
+    def parts(self, pair: Pair, alike: Sequence[str]) -> Parts:
+        parts = self._estimator.parts(pair, alike)
+        if pair not in self._direct:
+            self._direct[pair] = self._switch(pair) if self._sample.groups else self._slope()
+        total, direct = parts.total, self._direct[pair]
+        # Both rise and fall with the same rows, so to take them as independent is cautious.
+        spreads = [Spread(m.error, np.inf, m.high - m.estimate, 0.0) for m in (total, direct)]
+        indirect = Measured.of(total.estimate - direct.estimate, pooled(spreads))
+        return replace(parts, direct=direct, indirect=indirect)
+
+    def _switch(self, pair: Pair) -> Measured:
+        rows, others = (np.flatnonzero(self._sample.members(group)) for group in pair)
+        change = self._change(rows, np.full(len(rows), others[0]))
+        shares = self._sample.weights[rows] / self._sample.weights[rows].sum()
+        estimate = float(shares @ change)
+        if not np.ptp(change):
+            return Measured.of(estimate, Spread(0.0, Z95, 0.0, 0.0))
+        return Measured.of(estimate, spread_of_sum(shares, change - estimate))
+
+    def _slope(self) -> Measured:
+        sample, rows = self._sample, np.arange(self._sample.rows)
+        donors = np.random.RandomState(0).permutation(rows)
+        lever = (sample.protected - sample.protected[donors]) / sample.step
+        return Comparison(rows, lever, sample.weights, self._change(rows, donors)).measure()
+
+    def _change(self, rows: Ints, donors: Ints) -> Floats:
+        """Each row's outcome, less what the model gives it with its donor's value of S."""
+        sample = self._sample
+        source = sample.table.source_rows[sample.kept]
+        changed = self._inputs.iloc[source[rows]].copy()
+        for column in changed.columns:
+            if tidy(column) in sample.attribute.columns:
+                changed[column] = self._inputs[column].array[source[donors]]
+        answers = self._as_numbers(predictions(self._predict, changed))
+        return (sample.outcome[rows] - answers) / sample.scale
+
+    def _as_numbers(self, answers: pd.Series) -> Floats:
+        table, outcome = self._sample.table, self._sample.roles.outcome
+        states = table.ranks or table.levels.get(outcome, ())
+        if table.ranks or answers.dtype.kind not in "iuf":
+            codes = {folded(state): code + bool(table.ranks) for code, state in enumerate(states)}
+            answers = answers.astype(object).map(lambda state: codes.get(folded(str(state))))
+        elif states:
+            low, high = map(float, states)
+            answers = (answers - low) / (high - low)
+        numbers = answers.to_numpy(dtype=float, na_value=np.nan)
+        if not np.isfinite(numbers).all():
+            raise InputError(
+                f"With {self._sample.roles.protected} changed, predict gave a blank or a new kind "
+                "of outcome; make it give a number for every row."
+            )
+        return numbers

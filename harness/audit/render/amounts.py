@@ -1,0 +1,81 @@
+"""Figures and findings in the user's own units and words."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from harness.audit.result import AuditResult, Between, DataEffect, Estimate, Finding
+
+STATUS = {"passed": "within tolerance", "shown": "shown", "unsettled": "not settled"}
+INTERVAL = ["Effect", "95% interval"]
+
+
+@dataclass
+class Section:
+    title: str
+    notes: list[str] = field(default_factory=list)
+    headers: list[str] = field(default_factory=list)
+    rows: list[list[str]] = field(default_factory=list)
+
+
+def number(value: float, sign: str = "") -> str:
+    """To three figures, but a large one in full."""
+    return f"{value:{sign},.0f}" if 100 <= abs(value) < 1e15 else f"{value + 0.0:{sign}.3g}"
+
+
+@dataclass(frozen=True)
+class Amounts:
+    """A chance is given in percent, and a difference of chances in points."""
+
+    is_chance: bool
+
+    @classmethod
+    def of(cls, report: AuditResult, finding: Finding | None = None) -> Amounts:
+        return cls(
+            report["outcome_state"] is not None or bool(finding and finding["kind"] == "spread")
+        )
+
+    def level(self, value: float | None) -> str:
+        if value is None:
+            return ""
+        return f"{self._hundredths(value)}%" if self.is_chance else number(value)
+
+    def size(self, value: float) -> str:
+        return f"{self._hundredths(abs(value))} points" if self.is_chance else number(abs(value))
+
+    def signed(self, value: float) -> str:
+        return self._hundredths(value, "+") if self.is_chance else number(value, "+")
+
+    def cells(self, entry: Estimate | None, *, identified: bool = True) -> list[str]:
+        """The estimate and its interval."""
+        if entry is None or entry["estimate"] is None:
+            return ["no path", ""]
+        estimate = self.signed(entry["estimate"]) + " points" * self.is_chance
+        if entry["low"] is None or entry["high"] is None:
+            return [estimate, "too few rows"] if identified else ["not identified", ""]
+        return [estimate, f"{self.signed(entry['low'])} to {self.signed(entry['high'])}"]
+
+    @staticmethod
+    def _hundredths(value: float, sign: str = "") -> str:
+        places = 1 if abs(value) >= 0.01 or abs(value) < 1e-9 else 2 if abs(value) >= 1e-4 else 3
+        return f"{round(100 * value, places) + 0.0:{sign}.{places}f}"
+
+
+def between(entry: Between, report: AuditResult) -> str:
+    """A lone pair of groups is named once, in the report's `units`."""
+    return f" ({entry['group']} against {entry['versus']})" if report["groups"][1:] else ""
+
+
+def effect_name(effect: DataEffect | Finding, report: AuditResult) -> str:
+    where = effect.get("where")
+    unfair = "not explained by legitimate columns" if report["legitimate"] else "the whole gap"
+    name = {
+        "through": f"through {effect['via']}",
+        "unfair": unfair,
+        "subgroup": f"direct, where {where}",
+        "curve": f"off the straight line, where {where}",
+        "spread": f"the chance that {where}",
+        "errors": f"errors: {where}",
+        "lost-rows": "with the lost rows at their worst",
+    }.get(effect["kind"], effect["kind"])
+    return name + between(effect, report)

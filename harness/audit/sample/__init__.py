@@ -1,0 +1,1 @@
+"""From a table to the rows that one protected attribute is audited on."""

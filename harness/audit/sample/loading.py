@@ -1,0 +1,111 @@
+"""From what the user gave to a prepared table."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from harness.audit.estimators.exact import Predict, predictions
+from harness.audit.request import Cast
+from harness.audit.result import WeightKind
+from harness.audit.sample.prepared import Prepared
+from harness.audit.sample.rows import Sample
+from harness.data import LoadedTable, Table, match_name
+from harness.data.inputs import column_names
+from harness.data.names import folded, tidy
+from harness.errors import InputError, unknown_name
+
+
+def with_predictions(
+    loaded: LoadedTable, predict: Predict, outcome: str, label: str | None
+) -> tuple[LoadedTable, pd.DataFrame]:
+    """The table with the model's answers as its outcome, and the columns to give the model."""
+    frame, names, notes = loaded.frame, column_names(loaded.frame), []
+    column = dict(zip(names, frame.columns, strict=True))
+    with suppress(InputError):
+        outcome = match_name(outcome, names)
+    withheld = [outcome, *([match_name(label, names)] if label else [])]
+    inputs = frame.drop(columns=[column[name] for name in withheld if name in column])
+    answers = predictions(predict, inputs)
+    if outcome in column and (differ := _differences(frame[column[outcome]], answers)):
+        notes.append(
+            f"predict differs from the column {outcome} in {differ:,} rows, and its answers were "
+            "audited. If that column holds the truth, give it as label."
+        )
+    answered = frame.copy(deep=False)
+    answered[column.get(outcome, tidy(outcome))] = answers.array
+    return LoadedTable(answered, (*loaded.warnings, *notes)), inputs
+
+
+def _differences(stored: pd.Series, answers: pd.Series) -> int:
+    if stored.dtype.kind in "biuf" and answers.dtype.kind in "biuf":
+        first, second = (each.to_numpy(dtype=float, na_value=np.nan) for each in (stored, answers))
+        return int((np.abs(first - second) > 1e-3 * np.nanstd(first)).sum())
+    return int((stored.astype(str).to_numpy() != answers.astype(str).to_numpy()).sum())
+
+
+def prepare(
+    table: Table, cast: Cast, weights_are: WeightKind | None, order: Sequence[str]
+) -> Prepared:
+    if weights_are not in (None, "survey", "counts"):
+        raise unknown_name("--weights-are", str(weights_are), ("survey", "counts"))
+    if weights_are and not cast.weights:
+        raise InputError("--weights-are needs a column; name it with --weights.")
+    prepared = Prepared(table, cast.protected, cast.outcome)
+    prepared.warnings += table.warnings
+    prepared.weigh(cast.weights, weights_are)
+    prepared.ranks = prepared.rank(cast.outcome, order)
+    if cast.label and cast.label in prepared.levels:
+        if len(prepared.levels[cast.label]) > 2 and not prepared.ranks:
+            raise InputError(
+                f"The label {cast.label} has {len(prepared.levels[cast.label])} categories, unlike "
+                f"{cast.outcome}; recode it as a number, or as one category against the rest."
+            )
+        shared = {*map(folded, prepared.levels[cast.label])} <= {
+            *map(folded, order or prepared.ranks)
+        }
+        prepared.rank(cast.label, (order or prepared.ranks) if shared else ())
+    prepared.blank_odd_values()
+    return prepared
+
+
+def check_variation(sample: Sample) -> None:
+    for name in (sample.roles.protected, sample.roles.outcome):
+        if not sample.varies(name):
+            raise InputError(
+                f"{name} is the same in every row that has an outcome; give data in which "
+                "it varies."
+            )
+
+
+def reference_groups(samples: Sequence[Sample], named: str | None) -> list[str | None]:
+    """For each attribute, the named group if it has that one and otherwise its largest."""
+    labels = [group for sample in samples for group in sample.groups]
+    if named is not None and not labels:
+        protected = samples[0].roles.protected
+        raise InputError(f"{protected} has no groups; add it to --categorical if it should.")
+    chosen = None if named is None else match_name(str(named), dict.fromkeys(labels), "group")
+    found: list[str | None] = []
+    for sample in samples:
+        if chosen in sample.groups and not sample.members(chosen).any():
+            raise InputError(
+                f"No row of {chosen} has an outcome; choose another --reference-group."
+            )
+        largest = sample.groups[sample.sizes.argmax()] if sample.groups else None
+        found.append(chosen if chosen in sample.groups else largest)
+    return found
+
+
+def better_end(better: str | None, states: Iterable[str]) -> Literal["higher", "lower"] | None:
+    """`better` is `higher`, `lower`, or the first or last of the outcome's states."""
+    if better is None:
+        return None
+    ordered = list(states)
+    ends = {"higher": True, "lower": False} | (
+        {ordered[0]: False, ordered[-1]: True} if ordered else {}
+    )
+    return "higher" if ends[match_name(str(better), ends, "--better")] else "lower"

@@ -1,0 +1,181 @@
+"""`Sample`: the rows on which one attribute is audited, and those that had to be left out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from harness.audit.estimators.design import Design, Flags, Floats, Ints
+from harness.audit.roles import Pair, Roles
+from harness.audit.sample.attributes import BLANK, Attribute, with_blank_state
+from harness.audit.sample.odd_values import deviation, named, steady_deviation
+from harness.audit.sample.prepared import Prepared
+from harness.errors import InputError
+
+FEWEST_ROWS = 10
+_MOST_DESIGN_CELLS, _FEWEST_STATES_KEPT = 60_000_000, 60
+
+
+@dataclass(frozen=True, eq=False)
+class LostRows:
+    """The rows with no outcome."""
+
+    protected: Floats
+    weights: Floats
+    strays: Floats
+    """The value that was set aside, or NaN if there was none."""
+
+
+class Sample:
+    """A blank category is a state of its own. A blank number stays NaN."""
+
+    def __init__(
+        self, table: Prepared, attribute: Attribute, roles: Roles, only: Flags | None = None
+    ) -> None:
+        self.table, self.attribute, self.roles = table, attribute, roles
+        self.groups = attribute.groups
+        placed = ~np.isnan(attribute.values) & (True if only is None else only)
+        self.kept = kept = placed & ~np.isnan(table.values[roles.outcome])
+        self.rows, lost = int(kept.sum()), placed & ~kept
+        if self.rows < FEWEST_ROWS:
+            raise InputError(
+                f"The table has {self.rows} rows with an outcome; an audit needs at least "
+                f"{FEWEST_ROWS}."
+            )
+        weights = np.ones(len(kept)) if table.weights is None else table.weights
+        weights = weights / weights[kept].mean()
+        self.weights = weights[kept]
+        self.lost = LostRows(attribute.values[lost], weights[lost], table.strays[lost])
+
+        self.values: dict[str, Floats] = {}
+        self.levels = {attribute.name: attribute.groups} if attribute.groups else {}
+        for name, values in table.values.items():
+            values = values if self.rows == len(kept) else values[kept]
+            if name in attribute.columns:
+                self.values[attribute.name] = attribute.values[kept]
+            elif name in table.levels:
+                self.values[name], self.levels[name] = with_blank_state(values, table.levels[name])
+            else:
+                self.values[name] = values
+        self.protected, self.outcome = self.values[roles.protected], self.values[roles.outcome]
+        self.binary = roles.outcome in self.levels
+        self.scale, self._outliers = deviation(self.outcome, self.weights), np.zeros(0, dtype=bool)
+        """The standard deviation of the outcome, in which the tolerance is measured."""
+        if not self.binary:
+            self.scale, self._outliers = steady_deviation(self.outcome, self.weights)
+        self.step = 1.0 if self.groups else deviation(self.protected, self.weights)
+        """The change in S that an effect is for."""
+
+    @property
+    def unit(self) -> float:
+        """Turns a standardised effect into Y's own units, per unit of S or between groups."""
+        return self.scale / self.step
+
+    @cached_property
+    def rarer_state(self) -> int:
+        """Of a yes-or-no outcome."""
+        return int(self.mean(self.outcome, None) <= 0.5)
+
+    def varies(self, name: str) -> bool:
+        values = self.values[name]
+        return bool(np.fmin.reduce(values) < np.fmax.reduce(values))
+
+    @cached_property
+    def confounders(self) -> tuple[str, ...]:
+        return tuple(filter(self.varies, self.roles.confounders))
+
+    @cached_property
+    def mediators(self) -> tuple[str, ...]:
+        """The columns that may carry an effect from S to Y."""
+        return tuple(filter(self.varies, self.roles.undeclared(self.values)))
+
+    @property
+    def covariates(self) -> tuple[str, ...]:
+        return self.confounders + self.mediators
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """The rows in each of `bands`."""
+        return np.bincount(self.bands[0], minlength=len(self.bands[1]))
+
+    @cached_property
+    def bands(self) -> tuple[Ints, tuple[str, ...]]:
+        """Each row's group and the groups' labels or, if S is a quantity, its quarters."""
+        if self.groups:
+            return self.protected.astype(np.intp), self.groups
+        cuts = [f"{cut:.4g}" for cut in self._cuts]
+        middle = (f"{low} to {high}" for low, high in pairwise(cuts))
+        return self.band_of(self.protected), (f"up to {cuts[0]}", *middle, f"above {cuts[-1]}")
+
+    def band_of(self, protected: Floats) -> Ints:
+        return protected.astype(np.intp) if self.groups else np.searchsorted(self._cuts, protected)
+
+    @cached_property
+    def _cuts(self) -> Floats:
+        return np.unique(np.quantile(self.protected, [0.25, 0.5, 0.75]))
+
+    def code(self, group: str | None) -> int:
+        return self.groups.index(str(group))
+
+    def members(self, group: str | None) -> Flags:
+        """Every row, where S has no groups."""
+        return np.full(self.rows, True) if group is None else self.protected == self.code(group)
+
+    def size(self, pair: Pair) -> int:
+        """The rows of the smaller side."""
+        return self.rows if pair.group is None else int(min(self.sizes[[*map(self.code, pair)]]))
+
+    def mean(self, values: Floats | Flags, group: str | None) -> float:
+        rows = self.members(group)
+        return float(np.average(values[rows], weights=self.weights[rows]))
+
+    def with_blanks(self, names: Iterable[str]) -> list[str]:
+        return [
+            name
+            for name in names
+            if BLANK in self.levels.get(name, ()) or np.isnan(self.values[name]).any()
+        ]
+
+    @cached_property
+    def design(self) -> Design:
+        """For least squares. Where indicators would fill the memory, rare states are merged."""
+        values = dict(self.values)
+        for name in self.merged:
+            codes = values[name].astype(np.intp)
+            place = np.argsort(np.argsort(-np.bincount(codes), kind="stable"))
+            values[name] = np.minimum(place, self._most_states - 1)[codes].astype(float)
+        categories = [name for name in self.levels if name != self.roles.outcome]
+        weights = None if self.table.weights is None else self.weights
+        return Design(pd.DataFrame(values, copy=False), categories, weights)
+
+    @property
+    def merged(self) -> list[str]:
+        """The columns whose rare states are one in `design`."""
+        wide = (name for name, states in self.levels.items() if len(states) > self._most_states)
+        return [name for name in wide if name != self.roles.protected]
+
+    @property
+    def _most_states(self) -> int:
+        wide = sum(len(states) > _FEWEST_STATES_KEPT for states in self.levels.values())
+        return max(_FEWEST_STATES_KEPT, _MOST_DESIGN_CELLS // self.rows // max(wide, 1))
+
+    def warnings(self) -> list[str]:
+        roles, found = self.roles, []
+        if lost := len(self.lost.weights):
+            found.append(f"{lost:,} rows have no {roles.outcome}, so they were left out.")
+        if blank := self.with_blanks(self.covariates):
+            found.append(
+                f"Rows with a blank in {', '.join(blank)} were kept: being blank counts as a value."
+            )
+        if self._outliers.any():
+            found.append(
+                f"{roles.outcome} has outliers: {named(self.outcome[self._outliers])}. They count "
+                "in every effect, but not in the standard deviation that sets the tolerance, "
+                f"which is {self.scale:.4g} and not {deviation(self.outcome, self.weights):.4g}."
+            )
+        return found
