@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 from harness.cli import main
+from tests.browsing import browser, page, window  # noqa: F401
 from tests.server import Server
 from tests.support import Finished
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from harness import __version__
-from harness.cli.groups import with_flag_groups
+from harness.cli.flags.groups import with_flag_groups
 from harness.cli.output import note
 from harness.errors import HarnessError
 

@@ -7,12 +7,12 @@ from typing import Annotated, Any
 from typer import Option
 
 from harness.cli import options as o
-from harness.cli.knowledge_flags import KnowledgeFlags
-from harness.cli.model_flags import ModelFlags
+from harness.cli.flags.knowledge_flags import KnowledgeFlags
+from harness.cli.flags.model_flags import ModelFlags
+from harness.cli.flags.own_model import model_for_table
+from harness.cli.flags.table_flags import TableFlags
 from harness.cli.output import JsonFlag, plain, print_json, spare
-from harness.cli.own_model import model_for_table
 from harness.cli.progress import show_activity
-from harness.cli.table_flags import TableFlags
 from harness.errors import CheckFailed, InputError
 
 _ROLES, _VERDICT, _GRAPH = "The columns' roles", "The verdict", "The graph, which is optional"

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Annotated
 
 from harness.cli import options as o
-from harness.cli.knowledge_flags import KnowledgeFlags
-from harness.cli.model_flags import ModelFlags
+from harness.cli.flags.knowledge_flags import KnowledgeFlags
+from harness.cli.flags.model_flags import ModelFlags
+from harness.cli.flags.own_model import model_for_table
+from harness.cli.flags.table_flags import TableFlags
 from harness.cli.output import JsonFlag, note_all, plain, print_json, spare
-from harness.cli.own_model import model_for_table
 from harness.cli.progress import show_activity
-from harness.cli.table_flags import TableFlags
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from harness.cli import options as o
-from harness.cli.model_flags import ModelFlags
+from harness.cli.flags.model_flags import ModelFlags
 from harness.cli.output import note, note_all, plain, print_json
 from harness.cli.progress import show_activity, show_progress
 from harness.errors import CellFailed, CheckFailed, InputError

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from harness.cli import options as o
-from harness.cli.model_flags import ModelFlags
+from harness.cli.flags.model_flags import ModelFlags
 from harness.cli.output import JsonFlag, note, note_all, plain, print_json
 from harness.cli.progress import show_activity, show_progress
 from harness.cli.run import require_no_failures

@@ -13,7 +13,6 @@ import pytest
 from harness import Graph
 from harness.audit import audit, audit_page, audit_text
 from tests.audit.support import CHAIN, audited, table
-from tests.report.conftest import browser, page, window  # noqa: F401
 
 HOSTILE = "<img src=x onerror=document.title=1>"
 ROUTE = [("sex", HOSTILE), (HOSTILE, "hired")]
@@ -46,7 +45,7 @@ def show(tab, case):
 
 @pytest.mark.browser
 @pytest.mark.parametrize("case", CASES)
-def test_each_verdict_reads_and_fits(page, case):  # noqa: F811
+def test_each_verdict_reads_and_fits(page, case):
     show(page, case)
     verdict, words = CASES[case][0], page.inner_text(".verdict")
     assert (page.inner_text("#verdict"), "hiring.csv" in page.inner_text("#source")) == (
@@ -66,7 +65,7 @@ def test_each_verdict_reads_and_fits(page, case):  # noqa: F811
 
 
 @pytest.mark.browser
-def test_a_dot_stands_where_the_axis_says(page):  # noqa: F811
+def test_a_dot_stands_where_the_axis_says(page):
     show(page, "effect-found")
 
     def middle(element):
@@ -83,7 +82,7 @@ def test_a_dot_stands_where_the_axis_says(page):  # noqa: F811
 
 @pytest.mark.browser
 @pytest.mark.parametrize("case", CASES)
-def test_the_chart_is_on_paper(browser, case):  # noqa: F811
+def test_the_chart_is_on_paper(browser, case):
     """Printers drop backgrounds, so the band's green can only come from the chart's own ink."""
     with browser.new_page() as tab:
         show(tab, case)

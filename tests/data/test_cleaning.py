@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from harness.cli.table_flags import TableFlags
+from harness.cli.flags.table_flags import TableFlags
 from harness.data import clean_table, load_table, match_name, read_variables
 from harness.data.names import split_list
 from harness.errors import InputError

@@ -9,7 +9,7 @@ import pytest
 import typer
 
 from harness.cli import build_app
-from harness.cli.model_flags import ModelFlags
+from harness.cli.flags.model_flags import ModelFlags
 from harness.errors import InputError
 from tests.server import MODEL, completion, error
 from tests.support import HARNESS

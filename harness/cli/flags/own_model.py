@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from harness.cli.model_flags import ModelFlags
+    from harness.cli.flags.model_flags import ModelFlags
     from harness.llm import Provider
     from harness.methods.loading import MethodSpec
 

@@ -1,13 +1,16 @@
+"""Fixtures that open pages in Chromium."""
+
 import os
 import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 
 @pytest.fixture(scope="module")
 def browser():
+    from playwright.sync_api import sync_playwright
+
     with sync_playwright() as playwright:
         program = shutil.which("chromium") or shutil.which("google-chrome")
         bundled = Path(playwright.chromium.executable_path).exists()
