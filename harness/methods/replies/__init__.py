@@ -16,8 +16,8 @@ from harness.methods.edition1 import edges as first_edges
 from harness.methods.edition1 import names as first_names
 from harness.methods.edition1.wording import read_pair as first_pair
 from harness.methods.replies import newest
+from harness.methods.replies.found_answer import FoundAnswer, Unreadable
 from harness.methods.replies.name_grammar import Role
-from harness.methods.replies.reading import Reading, Unreadable
 
 __all__ = ["Role", "read_choice", "read_edges", "read_graphs", "read_names", "read_order"]
 
@@ -117,7 +117,7 @@ def read_order(text: str, variables: Sequence[str]) -> list[str] | None:
 
 
 def _read(
-    text: str, read: Callable[[], Reading[T]], read_first: Callable[[], T | None] | None = None
+    text: str, read: Callable[[], FoundAnswer[T]], read_first: Callable[[], T | None] | None = None
 ) -> T | None:
     noted = readings_in_use()
     reading, refusal = None, ""

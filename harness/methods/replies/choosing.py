@@ -7,9 +7,9 @@ from harness.llm.readings import Span
 from harness.methods.replies import cues
 from harness.methods.replies.blocks import Block, Outline, verdict_on
 from harness.methods.replies.cues import Heading, Remark, words
+from harness.methods.replies.found_answer import FoundAnswer, Unreadable
 from harness.methods.replies.grammar import Grammar, Item, V
 from harness.methods.replies.masking import MASK
-from harness.methods.replies.reading import Reading, Unreadable
 from harness.methods.replies.statements import statements
 
 _CLAUSE_END = re.compile(r";|,? \b(?:but|while|whereas|however|and (?=I |\w+ed\b))", re.IGNORECASE)
@@ -23,7 +23,7 @@ _ADDED = words("^added|^new")
 _ANSWERING = (Heading.FINAL, Heading.CONCLUDING, Heading.PLAIN)
 
 
-def read_list(grammar: Grammar[V], text: str, part: Span) -> Reading[list[V]]:
+def read_list(grammar: Grammar[V], text: str, part: Span) -> FoundAnswer[list[V]]:
     """The values of the one block in this part of the reply that answers."""
     outline = Outline(statements(text, part, grammar.masks), grammar)
     chosen = _choose(outline, grammar)
@@ -34,7 +34,7 @@ def read_list(grammar: Grammar[V], text: str, part: Span) -> Reading[list[V]]:
     for text, after in _comments(outline, chosen, grammar):
         if _casts_doubt(text, after, chosen, answer, grammar):
             raise Unreadable("its comments add to its list, or take from it")
-    return Reading(answer, chosen.span)
+    return FoundAnswer(answer, chosen.span)
 
 
 def _choose(outline: Outline[V], grammar: Grammar[V]) -> Block[V]:

@@ -7,10 +7,10 @@ from typing import TypeVar
 
 from harness.llm.readings import Span
 from harness.methods.replies.cues import LAST_WORD, REVISION, Heading, stance_of, words
-from harness.methods.replies.reading import Reading, Unreadable
+from harness.methods.replies.found_answer import FoundAnswer, Unreadable
 
 T = TypeVar("T")
-PartReader = Callable[[str, Span], Reading[T]]
+PartReader = Callable[[str, Span], FoundAnswer[T]]
 
 _TAG = r"\s*(?:final[_ -]?)?(?:answers?|solution)\s*>"
 _TAGGED = re.compile(rf"<{_TAG}(.*?)(?:(</{_TAG})|(?=<{_TAG})|\Z)", re.IGNORECASE | re.DOTALL)
@@ -49,7 +49,7 @@ def without_tags(text: str) -> str:
     return _ANY_TAG.sub(lambda tag: "\n".ljust(len(tag[0])), text)
 
 
-def read_reply(text: str, read: PartReader[T], empty: T | None = None) -> Reading[T]:
+def read_reply(text: str, read: PartReader[T], empty: T | None = None) -> FoundAnswer[T]:
     """Apply `read` to the delimited answer, or to the whole reply if it has none.
 
     `empty` is what a pair of tags with nothing between them means.
@@ -62,12 +62,12 @@ def read_reply(text: str, read: PartReader[T], empty: T | None = None) -> Readin
     if not parts:
         raise Unreadable("its tagged answer is only a draft")
 
-    def read_part(part: Span) -> Reading[T]:
+    def read_part(part: Span) -> FoundAnswer[T]:
         if plain[slice(*part)].strip() or empty is None:
             return read(plain, part)
         if _reads_otherwise(read, plain, (0, len(plain)), empty):
             raise Unreadable("its tags are empty, and it answers outside them")
-        return Reading(empty, part)
+        return FoundAnswer(empty, part)
 
     reading, (start, end) = read_part(parts[-1]), parts[-1]
     if len(parts) > 1:

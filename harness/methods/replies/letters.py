@@ -8,8 +8,8 @@ from enum import IntEnum
 from harness.llm.readings import Span
 from harness.methods.replies import cues
 from harness.methods.replies.cues import Heading, stance_of, words
+from harness.methods.replies.found_answer import FoundAnswer, Unreadable
 from harness.methods.replies.masking import MASK, masks_for
-from harness.methods.replies.reading import Reading, Unreadable
 from harness.methods.replies.statements import statements
 
 _NOUN = "(?:option|choice|statement|answer|letter)"
@@ -68,17 +68,17 @@ class _Claim:
     at: int
 
 
-def read_letter(options: Mapping[str, str], text: str, part: Span) -> Reading[str]:
+def read_letter(options: Mapping[str, str], text: str, part: Span) -> FoundAnswer[str]:
     alone = re.fullmatch(r"\W*(?:(?i:(?:the )?answer(?: is)?)\W+)?(\w)\W*", text[slice(*part)])
     if alone and alone[1].upper() in options and "?" not in alone[0]:
-        return Reading(alone[1].upper(), (part[0] + alone.start(1), part[0] + alone.end(1)))
+        return FoundAnswer(alone[1].upper(), (part[0] + alone.start(1), part[0] + alone.end(1)))
     reply = _Reply(options, text, part)
     claims = list(reply.claims())
     chosen = reply.choose(claims)
     if any(c.letter == chosen.letter and not c.force and c.at >= chosen.at for c in claims):
         raise Unreadable("it rejects the option that it gives")
     reply.check_the_rest(chosen, claims)
-    return Reading(chosen.letter, reply.sentences[chosen.at].span)
+    return FoundAnswer(chosen.letter, reply.sentences[chosen.at].span)
 
 
 class _Reply:

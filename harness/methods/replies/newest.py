@@ -1,4 +1,4 @@
-"""Edition 2's readers. Each gives a `Reading`, or raises `Unreadable` with its reason."""
+"""Edition 2's readers. Each gives a `FoundAnswer`, or raises `Unreadable` with its reason."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -10,10 +10,10 @@ from harness.llm.readings import Span
 from harness.methods.replies.choosing import read_list
 from harness.methods.replies.delimiters import delimited, read_reply, said, without_tags
 from harness.methods.replies.edge_grammar import FORWARD, EdgeGrammar
+from harness.methods.replies.found_answer import FoundAnswer, Unreadable
 from harness.methods.replies.letters import read_letter
 from harness.methods.replies.masking import masks_for
 from harness.methods.replies.name_grammar import NameGrammar, OrderGrammar, Role
-from harness.methods.replies.reading import Reading, Unreadable
 
 _NUMBERED_GRAPH = re.compile(
     r"^[^\w\n]*(?:(?:candidate|causal|graph|dag) )+#?\d+\b(?![^\n:]*(?:->|→))[^\n:]*:?[*_]*",
@@ -21,18 +21,18 @@ _NUMBERED_GRAPH = re.compile(
 )
 
 
-def edges_in(text: str, variables: Sequence[str]) -> Reading[list[Edge]]:
+def edges_in(text: str, variables: Sequence[str]) -> FoundAnswer[list[Edge]]:
     return read_reply(text, partial(_edges, variables), empty=[])
 
 
-def _edges(variables: Sequence[str], text: str, part: Span) -> Reading[list[Edge]]:
+def _edges(variables: Sequence[str], text: str, part: Span) -> FoundAnswer[list[Edge]]:
     reading = read_list(EdgeGrammar(masks_for(tuple(variables))), text, part)
     if reading.answer and not any(set(edge) <= set(variables) for edge in reading.answer):
         raise Unreadable("none of its edges joins two of the variables")
     return reading
 
 
-def graphs_in(text: str, variables: Sequence[str], most: int) -> Reading[list[list[Edge]]]:
+def graphs_in(text: str, variables: Sequence[str], most: int) -> FoundAnswer[list[list[Edge]]]:
     """Each graph stands under a numbered heading, or in tags of its own."""
     text = said(text)
     heads = list(_NUMBERED_GRAPH.finditer(without_tags(text)))
@@ -49,20 +49,23 @@ def graphs_in(text: str, variables: Sequence[str], most: int) -> Reading[list[li
             readings.append(edges_in("\n".rjust(start)[:start] + part, variables))
     if not readings:
         raise Unreadable("none of its graphs can be read")
-    return Reading([each.answer for each in readings], (readings[0].span[0], readings[-1].span[1]))
+    return FoundAnswer(
+        [each.answer for each in readings], (readings[0].span[0], readings[-1].span[1])
+    )
 
 
 def names_in(
     text: str, variables: Sequence[str], subject: str | None, role: Role | None
-) -> Reading[list[str]]:
+) -> FoundAnswer[list[str]]:
     grammar = NameGrammar(masks_for(tuple(variables)), subject, role)
-    reading: Reading[list[str]] = read_reply(text, partial(read_list, grammar), empty=[])
+    read = partial(read_list, grammar)
+    reading: FoundAnswer[list[str]] = read_reply(text, read, empty=[])
     if reading.answer and not set(reading.answer) & set(variables):
         raise Unreadable("it names none of the variables")
-    return Reading(list(dict.fromkeys(reading.answer)), reading.span)
+    return FoundAnswer(list(dict.fromkeys(reading.answer)), reading.span)
 
 
-def order_in(text: str, variables: Sequence[str]) -> Reading[list[str]]:
+def order_in(text: str, variables: Sequence[str]) -> FoundAnswer[list[str]]:
     reading = read_reply(text, partial(read_list, OrderGrammar(masks_for(tuple(variables)))))
     known = [name for name in reading.answer if name in variables]
     order = list(dict.fromkeys(known))
@@ -70,8 +73,8 @@ def order_in(text: str, variables: Sequence[str]) -> Reading[list[str]]:
         raise Unreadable("it lists edges, and no order")
     if 2 * len(order) <= len(variables):
         raise Unreadable("it places no more than half of the variables")
-    return Reading(order, reading.span)
+    return FoundAnswer(order, reading.span)
 
 
-def choice_in(text: str, options: Mapping[str, str]) -> Reading[str]:
+def choice_in(text: str, options: Mapping[str, str]) -> FoundAnswer[str]:
     return read_reply(text, partial(read_letter, options))

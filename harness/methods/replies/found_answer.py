@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Reading(Generic[T]):
+class FoundAnswer(Generic[T]):
     answer: T
     span: Span
 
