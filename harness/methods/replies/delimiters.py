@@ -24,6 +24,8 @@ _NOT_SAID = re.compile(
 )
 _WORD = re.compile(r"[^\W\d]")
 _ANY_TAG = re.compile(rf"</?{_TAG}", re.IGNORECASE)
+# Some models tag each name of an edge.
+_TAGS_AROUND_AN_ARROW = re.compile(rf"</{_TAG} *(-+>|→) *<{_TAG}", re.IGNORECASE)
 _LABEL = re.compile(r"(?:^|[.\n])\W*((?:\w+ ){0,3}\w+)\W*:\W*\Z")
 _TAKES_BACK = re.compile(rf"(?:^|[.!?\n])\W*(?:(?:but|no|oh)\W+)?{REVISION.pattern}", re.I)
 _ANSWERS_AGAIN = words(r"(?:final|correct|corrected|revised|real|true) (?:answer|graph|list)")
@@ -46,6 +48,7 @@ def delimited(text: str) -> list[Span]:
 
 
 def without_tags(text: str) -> str:
+    text = _TAGS_AROUND_AN_ARROW.sub(lambda tags: tags[1].center(len(tags[0])), text)
     return _ANY_TAG.sub(lambda tag: "\n".ljust(len(tag[0])), text)
 
 

@@ -18,6 +18,7 @@ EDGES_READ = [
     f"Sleep -> Diet is tempting.\n<ANSWER>\n```\n{PLAIN}\n```\n</ANSWER>\nSleep -> Age is absurd.",
     f"<answer>\nCause -> Effect\n{PLAIN}\n</answer>",
     f"{LIST}\nEND",
+    "\n".join(f"<answer>{cause}</answer> -> <answer>{effect}</answer>" for cause, effect in TRUTH),
     f"Rejected:\n- Sleep -> Age\n\nKept:\n{LIST}",
     f"{LIST}\n4. Age -> Blood Pressure (indirect, omitted)",
     f"{LIST}\n4. Sleep does not cause Age",
