@@ -22,8 +22,9 @@ def climb(
     size = len(order)
     trial_order, trial = np.empty(size, np.intp), np.empty(families.shape, np.int64)
     turns, totals = np.empty(size, np.intp), np.empty(size)
+    no_change = int(np.intp(-1))  # A literal would have `refit` compiled a second time.
     for place in range(size):
-        refit(scorer, memory, families, order, place, np.intp(-1))
+        refit(scorer, memory, families, order, place, no_change)
     gain, drawn = np.inf, 0
     while gain > memory.tie:
         gain = 0.0

@@ -12,7 +12,8 @@ import numpy as np
 
 from harness.learning.arrays import Floats, Integers
 from harness.learning.compiling import compiled, helper
-from harness.learning.continuous.lbfgsb import EPSILON, Flags, aim, no_curvature, remember
+from harness.learning.continuous.curvature import Flags, no_curvature, remember
+from harness.learning.continuous.lbfgsb import EPSILON, aim
 from harness.learning.continuous.line_search import advance, begin
 from harness.learning.continuous.matrices import covariance, dot, multiply, multiply_packed, pack
 from harness.learning.continuous.tiles import SPARSE_LANES
