@@ -1,39 +1,76 @@
-"""The audit's time and memory, as the rows and the paths grow.
+"""The audit's time and memory, as the command takes them from a file.
 
-python scripts/benchmark_audit.py
+python scripts/benchmark_audit.py adult PATH/adult.data
+python scripts/benchmark_audit.py rows | groups | paths
 """
 
-import tracemalloc
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from measuring import seconds
+import numpy as np
+import pandas as pd
+from decision_systems import shaped
+from measuring import HARNESS, measure
 from tabulate import tabulate
-from threadpoolctl import threadpool_limits
 
-from harness.audit import audit
-from harness.data import random_dag, random_weights, sample_linear
+from harness.data import random_dag, random_weights, sample_linear, write_graph
 from harness.graph.dags import Dag
 
-# Columns, edges, rows.
-CASES = [(11, 19, 100_000), (11, 19, 1_000_000), (60, 180, 10_000), (60, 1770, 10_000)]
+ADULT = (
+    "age,workclass,fnlwgt,education,education_num,marital,occupation,relationship,race,sex,"
+    "capital_gain,capital_loss,hours,country,income"
+)
+ENDS = "--protected", "S", "--outcome", "Y"
+
+Cases = Iterator[tuple[str, list[object]]]
 
 
-def case(columns: int, edges: int, rows: int) -> list[object]:
-    truth = random_dag(columns, edges, 0)
-    data = sample_linear(truth, random_weights(truth, 0, low=0.05, high=0.3), rows)
-    dag = Dag(truth.nodes, truth.edges)
-    roots, sinks = ([n for n in dag.order if not side[n]] for side in (dag.parents, dag.children))
-    ends = max(
-        ((a, b) for a in roots for b in sinks if a != b), key=lambda pair: dag.count_paths(*pair)
-    )
-    took = seconds(lambda: audit(data, *ends, graph=truth), tries=3)
-    tracemalloc.start()
-    paths = audit(data, *ends, graph=truth)["path_count"]
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return [f"{rows:,}", columns, edges, f"{paths:.3g}", f"{took:.2f}", f"{peak / 1e6:.0f}"]
+def saved(table: pd.DataFrame, folder: Path) -> Path:
+    table.round(4).to_csv(path := folder / "table.csv", index=False)
+    return path
+
+
+def adult(_: Path, file: str) -> Cases:
+    roles = "--protected", "sex", "--outcome", "income"
+    yield "Adult: 32,561 rows, 15 columns", [file, "--columns", ADULT, *roles]
+
+
+def rows(folder: Path) -> Cases:
+    for count in (100_000, 1_000_000):
+        path = saved(shaped("thresholds", True, 0, count).table, folder)
+        yield f"{count:,} rows, 10 columns", [path, *ENDS, "--confounders", "age"]
+
+
+def groups(folder: Path) -> Cases:
+    table = shaped("thresholds", False, 0, 60_000).table
+    for count in (15, 30, 60):
+        table["S"] = [f"g{code}" for code in np.random.default_rng(0).integers(count, size=60_000)]
+        yield f"{count} groups, 60,000 rows, 10 columns", [saved(table, folder), *ENDS]
+
+
+def paths(folder: Path) -> Cases:
+    for edges in (180, 1770):
+        truth = random_dag(60, edges, 0)
+        table = sample_linear(truth, random_weights(truth, 0, low=0.05, high=0.3), 10_000)
+        dag = Dag(truth.nodes, truth.edges)
+        roots, sinks = (
+            [n for n in dag.order if not side[n]] for side in (dag.parents, dag.children)
+        )
+        start, end = max(((a, b) for a in roots for b in sinks), key=lambda e: dag.count_paths(*e))
+        write_graph(truth, graph := folder / "graph.csv")
+        name = f"A graph with {dag.count_paths(start, end):.3g} paths, 10,000 rows, 60 columns"
+        yield name, [saved(table, folder), "--protected", start, "--outcome", end, "--graph", graph]
 
 
 if __name__ == "__main__":
-    headers = ["Rows", "Columns", "Edges", "Paths", "Seconds", "Peak MB"]
-    with threadpool_limits(1):
-        print(tabulate([case(*each) for each in CASES], headers, "github", disable_numparse=True))
+    kinds = {each.__name__: each for each in (adult, rows, groups, paths)}
+    if len(sys.argv) < 2 or sys.argv[1] not in kinds:
+        raise SystemExit(__doc__)
+    with TemporaryDirectory() as scratch:
+        found = [
+            [name, *measure(*HARNESS, "audit", *arguments)]
+            for name, arguments in kinds[sys.argv[1]](Path(scratch), *sys.argv[2:])
+        ]
+    print(tabulate(found, ["Table", "Seconds", "Peak MB"], "github", floatfmt=("", ".1f", ".0f")))

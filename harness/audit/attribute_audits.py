@@ -32,7 +32,9 @@ def audit_attributes(
         Sample(table, each, cast.roles(each.name, each.columns)) for each in attributes(table)
     ]
     for sample in samples:
-        check_variation(sample)
+        if not sample.groups or sample.attribute.name in table.levels:
+            check_variation(sample)
+    samples = [sample for sample in samples if sample.varies(sample.roles.protected)]
     references = reference_groups(samples, reference_group)
     # Only now, with the input known to be good, may a method spend time or money.
     settled = source.find(list(table.values), progress) if isinstance(source, Discovery) else source

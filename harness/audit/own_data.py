@@ -157,7 +157,7 @@ def audit(
         groups=cast.protected,
     )
     table = prepare(clean(blanks=True), cast, weights_are, as_names(outcome_order))
-    best = better_end(better, table.ranks or table.levels.get(cast.outcome, ()))
+    best = better_end(table, better)
     used = list(table.values)
 
     with ExitStack() as stack:

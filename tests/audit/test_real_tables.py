@@ -112,6 +112,23 @@ def test_a_column_that_copies_the_outcome_is_named(rng):
     assert warned(report, "letter all but copies") and not warned(report, "x all but copies")
 
 
+def test_figures_are_for_the_state_that_is_named_as_better():
+    plain, turned = (audited(COUNTS, weights="n", better=state) for state in ("1", "0"))
+    assert (plain["outcome_state"], turned["outcome_state"], turned["better"]) == (
+        "1",
+        "0",
+        "higher",
+    )
+    assert turned["disparity"]["gap"] == pytest.approx(-plain["disparity"]["gap"])
+
+
+@pytest.mark.parametrize("groups", [["a", "b"], np.linspace(0, 1, 50)])
+def test_a_few_empty_rows_are_no_group(rng, groups):
+    data = pd.DataFrame({"S": rng.choice(groups, 9000), "Y": rng.normal(size=9000)})
+    report = audited(data.reindex(range(9002)))
+    assert (report["verdict"], report["rows_dropped"]) == ("within-tolerance", 2)
+
+
 def test_berkeleys_gap_runs_through_the_department():
     found = audit(public("berkeley/data.csv"), "Gender", "Admit", weights="Freq")["disparity"]
     assert (found["group"], round(found["gap"], 3)) == ("Female", 0.142)  # In being rejected.

@@ -19,6 +19,7 @@ from harness.audit.estimators.measured import Measured
 from harness.audit.request import Progress
 from harness.audit.result import CheckKind
 from harness.audit.roles import Pair
+from harness.audit.sample.attributes import BLANK
 
 MOST_GROUPS_ALL_PAIRED = 6
 
@@ -57,7 +58,11 @@ class Inspection:
             self.checks += [
                 check for check in effects.judged(pair, part) if check.status == "shown"
             ]
-        self.checks += [self._absent(Pair(g, reference)) for g in others if g not in present]
+        absent = [self._absent(Pair(group, reference)) for group in others if group not in present]
+        # A few rows with neither a group nor an outcome are only empty rows.
+        self.checks += [
+            c for c in absent if c.rows >= (FEWEST_ROWS if c.pair.group == BLANK else 1)
+        ]
 
     def _furthest_apart(self) -> list[Pair]:
         """With many groups, only these two are compared with each other too."""

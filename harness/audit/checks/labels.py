@@ -23,9 +23,11 @@ class Labels:
         self._states = states = sample.table.levels.get(column, ())
         own = sample.levels.get(sample.roles.outcome, ())
         # With other words for its states, the label's "yes" is the one that goes with the model's.
-        if len(states) == 2 and own and [*map(folded, own)] != [*map(folded, states)]:
-            centred = truth[known] - truth[known].mean()
-            if centred @ sample.outcome[known] < 0:
+        if len(states) == 2 and own:
+            turned = (truth[known] - truth[known].mean()) @ sample.outcome[known] < 0
+            if {*map(folded, own)} == {*map(folded, states)}:
+                turned = folded(own[0]) != folded(states[0])
+            if turned:
                 self._truth, self._states = 1 - truth, states[::-1]
         is_chance = sample.outcome.min() >= 0 and sample.outcome.max() <= 1
         self._same_scale = is_chance if states else not sample.binary

@@ -26,8 +26,12 @@ class Debiased:
     def parts(self, pair: Pair, alike: Sequence[str]) -> Parts:
         total = self._adjuster.compare(pair, alike)
         direct = self._adjuster.compare(pair, self._adjuster.sample.covariates)
-        through = {} if direct is total else self.mediators.parts(total, alike)
-        return Parts(total.measure(), direct.measure(), total.less(direct), through)
+        others = [name for name in self._adjuster.sample.covariates if name not in alike]
+        indirect = total.less(direct)
+        through = (
+            self.mediators.parts(total, alike) if others[1:] else dict.fromkeys(others, indirect)
+        )
+        return Parts(total.measure(), direct.measure(), indirect, through)
 
     def explained(self, pair: Pair, alike: Sequence[str], more: Sequence[str]) -> Measured:
         compare = self._adjuster.compare

@@ -20,7 +20,9 @@ class Section:
 
 def number(value: float, sign: str = "") -> str:
     """To three figures, but a large one in full."""
-    return f"{value:{sign},.0f}" if 100 <= abs(value) < 1e15 else f"{value + 0.0:{sign}.3g}"
+    if 100 <= abs(value) < 1000:
+        return f"{value:{sign}.1f}"
+    return f"{value:{sign},.0f}" if 1000 <= abs(value) < 1e15 else f"{value + 0.0:{sign}.3g}"
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,10 @@ def story(report: AuditResult) -> list[str]:
         same = [f for f in _shown(report, headline) if f["kind"] == headline["kind"] == "spread"]
         sentences += [f"{_finding(report, f)} {_worse_off(report, f)}" for f in same or [headline]]
         sentences.append(_routes(report, headline))
+        subgroups = [
+            f for f in _shown(report, headline) if f["kind"] == "subgroup" and f != headline
+        ]
+        sentences += [f"{_finding(report, f)} {_worse_off(report, f)}" for f in subgroups]
     sentences += _widening(report)
     return [sentence.strip() for sentence in sentences if sentence]
 
@@ -138,6 +142,14 @@ def _finding(report: AuditResult, finding: Finding) -> str:
         )
     accepted = report["legitimate"]["mediators"] if report["legitimate"] else []
     alike = accepted if kind == "unfair" or report["judge"] == "unfair" else report["confounders"]
+    raw = report["disparity"]
+    if (
+        kind in ("total", "unfair")
+        and not alike
+        and raw
+        and (raw["group"], raw["versus"]) == (finding["group"], finding["versus"])
+    ):
+        return "That gap is too clear to be chance."
     among = {
         "direct": "Among people who are alike in every other column",
         "subgroup": f"Among people who are otherwise alike, and for whom {finding['where']}",
@@ -174,17 +186,21 @@ def _worse_off(report: AuditResult, finding: Finding) -> str:
 
 def _routes(report: AuditResult, headline: Finding) -> str:
     amounts = Amounts.of(report)
-    routes = [f for f in _shown(report, headline) if f["kind"] in ("direct", "through")]
+    routes = [
+        f for f in _shown(report, headline) if f["kind"] in ("direct", "through") and f != headline
+    ]
     if not routes:
         whole = headline["kind"] in ("total", "unfair")
         return "The data do not single out a column that it passes through." * whole
-    sign, sides = (headline["estimate"] or 0) > 0, {True: [], False: []}  # type: ignore[var-annotated]
+    sign = (headline["estimate"] or 0) > 0
+    sides: dict[bool, list[str]] = {True: [], False: []}
     for route in routes:
         way = f"through {route['via']}" if route["via"] else "directly"
         size = route["estimate"] or 0
         sides[(size > 0) == sign].append(f"{way} ({amounts.size(size)})")
     along, against = (listed(sides[side][:_MOST_ROUTES]) for side in (True, False))
-    parts = [f"The difference arises {along}."] * bool(along)
+    also = "also " * (headline["kind"] not in ("total", "unfair"))
+    parts = [f"The difference {also}arises {along}."] * bool(along)
     parts += [f"Working the other way is an effect {against}."] * bool(against)
     return " ".join(parts)
 

@@ -182,7 +182,7 @@ def _findings(report: AuditResult) -> Section:
         [
             effect_name(finding, report),
             *Amounts.of(report, finding).cells(finding, identified=not finding["doubt"]),
-            "" if finding["low"] is None else f"{finding['standardised']['estimate']:+.2f}",
+            "" if finding["low"] is None else f"{finding['standardised']['estimate']:+z.2f}",
             STATUS[finding["status"]],
         ]
         + [carried.get((finding["kind"], finding["via"]), "")] * with_graph

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal
 
@@ -100,12 +100,18 @@ def reference_groups(samples: Sequence[Sample], named: str | None) -> list[str |
     return found
 
 
-def better_end(better: str | None, states: Iterable[str]) -> Literal["higher", "lower"] | None:
-    """`better` is `higher`, `lower`, or the first or last of the outcome's states."""
+def better_end(table: Prepared, better: str | None) -> Literal["higher", "lower"] | None:
+    """`better` is `higher`, `lower`, or the first or the last of the outcome's states.
+
+    A yes-or-no outcome is turned round if need be, so that figures are for the state named.
+    """
     if better is None:
         return None
-    ordered = list(states)
-    ends = {"higher": True, "lower": False} | (
-        {ordered[0]: False, ordered[-1]: True} if ordered else {}
-    )
-    return "higher" if ends[match_name(str(better), ends, "--better")] else "lower"
+    states = table.ranks or table.levels.get(table.outcome, ())
+    end = match_name(str(better), [*states[:1], *states[-1:], "higher", "lower"], "--better")
+    if end not in states:
+        return "higher" if end == "higher" else "lower"
+    if end == states[0] and not table.ranks:
+        table.levels[table.outcome] = states[::-1]
+        table.values[table.outcome] = 1 - table.values[table.outcome]
+    return "lower" if table.ranks and end == states[0] else "higher"
