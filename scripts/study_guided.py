@@ -1,6 +1,6 @@
 """What a model adds to the data on the benchmarks: standardised, 100 rows, the same repeats.
 
-python scripts/study_guided.py [--repeats 20]            the simulated expert's profiles
+python scripts/study_guided.py [--repeats 10]            the simulated expert's profiles
 python scripts/study_guided.py --model smollm3-3b-q4     a recorded model, from its cassettes
 
 It prints the tables of docs/guided-methods.md.
@@ -19,7 +19,7 @@ from harness.records.schema import Record
 from harness.runs.replies.expert_belief import PROFILES
 
 NO_MODEL = "order-posterior"
-SIMULATED_REPEATS, RECORDED_REPEATS = 20, 3
+SIMULATED_REPEATS, RECORDED_REPEATS = 10, 3
 
 
 def study(

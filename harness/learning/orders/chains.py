@@ -141,5 +141,5 @@ def draw_parents(masks: Units, weights: Units, stream: Stream) -> None:
                 if not subset:
                     break
                 subset, last = (subset - 1) & masks[sample, child], last + 1
-            drawn = draw(chances, chances, np.int64(0), last, np.float64(1), stream)
+            drawn = draw(chances, chances, 0, last, 1.0, stream)
             masks[sample, child] = subsets[drawn]
