@@ -100,7 +100,7 @@ SUITES = {
             (*_FIRST_METHODS, *_LATER_METHODS),
             benchmarks=("gonorrhoea", "seismic", "curacao"),
             variants=("standardised",),
-            repeats=20,
+            repeats=5,
             model_repeats=3,
             partial=True,
         ),
