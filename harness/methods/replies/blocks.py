@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Generic
 
 from harness.llm.readings import Span
-from harness.methods.replies.cues import CAUTION, Heading, Remark, stance_of, verdict_of, words
+from harness.methods.replies.cues import CAUTION, REVISION, Heading, Remark, stance_of, words
 from harness.methods.replies.grammar import Grammar, Item, V
 from harness.methods.replies.masking import MASK
 from harness.methods.replies.statements import Statement
@@ -124,6 +124,8 @@ class Outline(Generic[V]):
             return True
         if statement.listed:
             return bool(re.fullmatch(MASK, text))
+        if REVISION.match(text) and not self._grammar.ordered:
+            return False  # "Wait, that is wrong" is about what came before.
         short = text.count(" ") < _MOST_WORDS_IN_A_BARE_HEADING and not re.search(MASK, text)
         return short and statement.opens_line and stance_of(text) is not Heading.PLAIN
 
@@ -179,12 +181,14 @@ class Outline(Generic[V]):
 
 def verdict_on(item: Item[V], grammar: Grammar[V]) -> Remark | None:
     """What an item's remarks come to together. None if it has none."""
-    verdicts = [verdict_of(grammar.reword(remark)) for remark in item.remarks]
+    verdicts = [grammar.judge(remark) for remark in item.remarks]
     if Remark.NO in verdicts:
         # A first "no" stands, whatever reasons follow. A later one may be about something else.
         clear = Remark.YES not in verdicts and (
             verdicts[0] is Remark.NO or Remark.UNSURE not in verdicts
         )
         return Remark.NO if clear else Remark.UNSURE
+    if Remark.AGAINST in verdicts:
+        return Remark.UNSURE if {Remark.YES, Remark.UNSURE} & set(verdicts) else Remark.AGAINST
     ranked = (Remark.UNSURE, Remark.YES, Remark.EXPLAINS, Remark.OPAQUE)
     return next((verdict for verdict in ranked if verdict in verdicts), None)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from harness.llm.readings import Span
 from harness.methods.replies import cues
@@ -20,12 +21,17 @@ _POINTS_BACK = words(
     r"(?:edge|item|number|line|relation|no\.) ?#?\d+|#\d+|^(?:ignore|disregard|remove|drop)",
 )
 _ADDED = words("^added|^new")
+_THE_REST = words(f"rest|remain\\w*|others?|{MASK}")
+_OFFERS = words("(?:also|too|could|might|may) (?:be )?(?:add|include)(?:e?d)?")
+_STARTS_OVER = words("(?:(?:redo|rewrite) (?:it|this|that)|try again|start over)(?=:?$)")
 _ANSWERING = (Heading.FINAL, Heading.CONCLUDING, Heading.PLAIN)
 
 
 def read_list(grammar: Grammar[V], text: str, part: Span) -> FoundAnswer[list[V]]:
     """The values of the one block in this part of the reply that answers."""
     outline = Outline(statements(text, part, grammar.masks), grammar)
+    if not grammar.ordered:
+        _set_aside_what_is_redone(outline)
     chosen = _choose(outline, grammar)
     answer = _accepted(chosen, grammar)
     for block in outline.blocks:
@@ -35,6 +41,15 @@ def read_list(grammar: Grammar[V], text: str, part: Span) -> FoundAnswer[list[V]
         if _casts_doubt(text, after, chosen, answer, grammar):
             raise Unreadable("its comments add to its list, or take from it")
     return FoundAnswer(answer, chosen.span)
+
+
+def _set_aside_what_is_redone(outline: Outline[V]) -> None:
+    """A list is a draft if the reply starts over. A shorter one after it may only mend a part."""
+    restarts = [each.span for each in outline.prose if _STARTS_OVER.search(each.text)]
+    for block, following in pairwise(outline.blocks):
+        redone = any(block.span < span < following.span for span in restarts)
+        if redone and len(following.values) >= len(block.values):
+            block.stance = Heading.DRAFT
 
 
 def _choose(outline: Outline[V], grammar: Grammar[V]) -> Block[V]:
@@ -64,16 +79,22 @@ def _choose(outline: Outline[V], grammar: Grammar[V]) -> Block[V]:
 def _accepted(block: Block[V], grammar: Grammar[V]) -> list[V]:
     """The block's values, without those that their own remarks reject."""
     verdicts = [verdict_on(item, grammar) for item in block.items]
+    if Remark.AGAINST in verdicts:
+        all_judged = set(verdicts) - {Remark.NO, Remark.AGAINST} == {Remark.YES}
+        meant = Remark.NO if all_judged else Remark.UNSURE
+        verdicts = [meant if verdict is Remark.AGAINST else verdict for verdict in verdicts]
     given = set(verdicts)
-    kept = [item for item, v in zip(block.items, verdicts, strict=True) if v is not Remark.NO]
+    judged = list(zip(block.items, verdicts, strict=True))
+    kept = [item for item, verdict in judged if verdict is not Remark.NO]
+    dropped = [item for item, verdict in judged if verdict is Remark.NO]
     values = [value for item in kept for value in item.values]
-    rejected = {value for item in block.items if _is_no(item, grammar) for value in item.values}
+    rejected = {value for item in dropped for value in item.values}
     # An opaque remark on some items only, or beside verdicts, may be a verdict itself.
     singled_out = Remark.OPAQUE in given and given - {Remark.OPAQUE, Remark.EXPLAINS}
     unjudged = Remark.EXPLAINS in given and {Remark.YES, Remark.NO} <= given
     survey = given <= {Remark.OPAQUE, Remark.EXPLAINS} and grammar.surveys(values)
     # In "X -> Y, Z (wrong)", the remark may be about one edge or about both.
-    spread = any(len(item.values) > 1 and _is_no(item, grammar) for item in block.items)
+    spread = any(len(item.values) > 1 for item in dropped)
     if (
         Remark.UNSURE in given
         or singled_out
@@ -104,6 +125,10 @@ def _disputes(block: Block[V], chosen: Block[V], answer: list[V], grammar: Gramm
     claimed = [value for value in block.values if value not in denied]
     if denied & set(answer):
         return True
+    if block.spoken and not grammar.ordered and not chosen.spoken:
+        # As in prose, a sentence that goes on to deny something puts nothing forward.
+        stated = [item for item in block.items if not cues.DENIAL.search(" ".join(item.remarks))]
+        claimed = [value for item in stated for value in item.values]
     if block.stance not in _ANSWERING:
         return not set(claimed) <= set(answer) or (
             block.stance is Heading.UNSURE and block.span > chosen.span and bool(claimed)
@@ -126,9 +151,11 @@ def _comments(
     outline: Outline[V], chosen: Block[V], grammar: Grammar[V]
 ) -> Iterator[tuple[str, bool]]:
     """Each sentence that could bear on the answer, and whether it comes after its start."""
+    whole = grammar.grouped and cues.INTRODUCES.search(chosen.heading)
+    whole = whole and not chosen.spoken and not _THE_REST.search(chosen.heading)
     for statement in outline.prose:
         after = statement.span[0] > chosen.span[0]
-        if after or chosen.stance is Heading.PLAIN:
+        if after or (chosen.stance is Heading.PLAIN and not whole):
             yield statement.text, after
     if grammar.grouped:
         for item in chosen.items:
@@ -145,13 +172,14 @@ def _casts_doubt(
         mentioned = set(grammar.mentions(clause))
         reworded = grammar.reword(clause)
         denies = cues.DENIAL.search(reworded) or (after and cues.REVERSAL.search(clause))
-        explained = denies or cues.DRAFT.search(clause) or cues.REVERSAL.search(clause)
+        explained = denies or cues.DRAFT.search(clause) or cues.REVERSAL.search(reworded)
         if mentioned and mentioned <= set(answer):
             if denies and not grammar.ordered:
                 return True
         elif mentioned:
             asserted = grammar.asserts(clause) or chosen.spoken
-            if (asserted and not explained) or cues.OVERSIGHT.search(clause):
+            offered = after and not denies and not grammar.ordered and _OFFERS.search(clause)
+            if (asserted and not explained) or offered or cues.OVERSIGHT.search(clause):
                 return True
         elif after and denies and _POINTS_BACK.search(clause) and answer:
             return True

@@ -23,7 +23,7 @@ UNTRUE = (
     "incorrect|wrong|invalid|false|backwards?|implausible|impossible|spurious|absurd|nonsense"
     "|bogus|bad"
 )
-_REJECTION = (
+REJECTION = (
     f"{_THROWN_OUT}|{UNTRUE}"
     r"|(?:remov|reject|exclu|omit|omiss|discard|delet|eliminat|prun|ignor|mistak|indirect|mediat"
     r"|confound|correlat|associat|nonsensic|coinciden)\w*|drop(?:ping)?|errors?|erroneous"
@@ -48,14 +48,14 @@ _DRAFT = (
 )
 _REVERSAL = r"revers\w+|flip\w*|swap\w*|opposite|other way|replac\w+|instead|rather than"
 
-DENIAL = words(_REJECTION, _NEGATION)
+DENIAL = words(REJECTION, _NEGATION)
 REVISION = words(_REVISION)
 DRAFT = words(_DRAFT)
 REVERSAL = words(_REVERSAL)
 HEDGE = words(_HEDGE)
 OVERSIGHT = words(r"forg[eo]t\w*|missed|overlook\w*|not only")
 CAUTION = words(
-    *(_REJECTION, _NEGATION, _REVISION, _HEDGE, _REVERSAL),
+    *(REJECTION, _NEGATION, _REVISION, _HEDGE, _REVERSAL),
     r"drafts?|at first|initially|originally|considered|tempt\w+",
     r"but|however|(?:al)?though|only|merely|except|(?-i:I)|we|should|\?",
 )
@@ -81,7 +81,7 @@ _ASIDE = re.compile(
     r"|\b(?:with|without|after|based on|from)\b[^,]*",
     re.IGNORECASE,
 )
-_INTRODUCES = words(rf"here(?: is|['’]s) .*(?:{_WHOLE})|(?:{_WHOLE}) (?:is|becomes)(?=:?$)")
+INTRODUCES = words(rf"here(?: is|['’]s) .*(?:{_WHOLE})|(?:{_WHOLE}) (?:is|becomes)(?=:?$)")
 
 
 class Heading(Enum):
@@ -99,7 +99,7 @@ class Heading(Enum):
 def stance_of(heading: str) -> Heading:
     main = _ASIDE.sub(" ", heading).strip()
     # In "The improved graph, with wrong edges removed", the aside is about other edges.
-    text = main if _FINAL.search(main) or _INTRODUCES.search(main) else heading
+    text = main if _FINAL.search(main) or INTRODUCES.search(main) else heading
     for cue, stance in (
         (DENIAL, Heading.REJECTED),
         (DRAFT, Heading.DRAFT),
@@ -121,6 +121,8 @@ class Remark(Enum):
     YES = auto()
     NO = auto()
     UNSURE = auto()
+    AGAINST = auto()
+    """As "indirect" is. It is a "no" beside another, or where all that is kept has a "yes"."""
     EXPLAINS = auto()
     OPAQUE = auto()
     """It may be a reason, or a verdict in words that are not known here."""

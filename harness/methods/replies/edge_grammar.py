@@ -4,8 +4,9 @@ import re
 from itertools import pairwise
 
 from harness.graph import Edge
+from harness.methods.replies.claims import ClaimGrammar
 from harness.methods.replies.cues import Remark, verdict_of
-from harness.methods.replies.grammar import NOTE, SEPARATOR, Grammar, Item
+from harness.methods.replies.grammar import NOTE, SEPARATOR, Item
 from harness.methods.replies.masking import MASK
 
 FORWARD = r"[-=–—]{1,3} ?>|[→⟶⇒➔➜➡⟹]|\\(?:long)?[rR]ightarrow|\\to\b"
@@ -39,7 +40,7 @@ _MENTION = re.compile(
 )
 
 
-class EdgeGrammar(Grammar[Edge]):
+class EdgeGrammar(ClaimGrammar[Edge]):
     grouped = True
 
     def unbracket(self, text: str) -> str:
@@ -51,6 +52,10 @@ class EdgeGrammar(Grammar[Edge]):
         # A gloss on a cause, as in "Age (years) -> Weight", is no remark on the edge.
         gloss = rf" ?\(([^()]*)\)(?= ?(?:{_ARROW}))"
         return re.sub(gloss, lambda note: note[0] * (verdict_of(note[1]) is Remark.NO), text)
+
+    def reword(self, text: str) -> str:
+        # Unlike an indirect effect, an edge that follows on another is still an edge.
+        return super().reword(re.sub(r"(?<=which),? in turn,?(?= )", "", text))
 
     def parse(self, body: str) -> list[tuple[Item[Edge], str]] | None:
         found = []

@@ -85,6 +85,10 @@ class Grammar(ABC, Generic[V]):
         """A heading or a remark, with the words of the question turned into plain cues."""
         return text
 
+    def judge(self, remark: str) -> Remark:
+        """What a remark says of the item beside it."""
+        return verdict_of(remark)
+
     def surveys(self, values: list[V]) -> bool:
         """Whether comments on all these values are a walk through the question, and no answer."""
         return False
@@ -124,7 +128,7 @@ class Grammar(ABC, Generic[V]):
             is_label = not re.search(MASK, body) and re.search(MASK, rest)
             if not is_label and (parsed := self.parse(body)):
                 found = [replace(item, remarks=notes_in(source)) for item, source in parsed]
-                if remark and len(found) > 1 and verdict_of(self.reword(remark)) is Remark.NO:
+                if remark and len(found) > 1 and self.judge(remark) is Remark.NO:
                     remark = "?"  # It may be about the last item, or about all.
                 found[-1] = replace(found[-1], remarks=found[-1].remarks + (remark,) * bool(remark))
                 return found
@@ -145,7 +149,7 @@ class Grammar(ABC, Generic[V]):
         for cut in reversed(list(islice(_REMARK_OPENS.finditer(text), _MOST_CUTS))):
             rest = text[cut.end() :].strip()
             # "Diet is a choice" is prose. "Diet is not affected" gives a verdict.
-            if not cut["verb"] or verdict_of(self.reword(rest)) in (Remark.YES, Remark.NO):
+            if not cut["verb"] or self.judge(rest) in (Remark.YES, Remark.NO):
                 yield text[: cut.start()], rest
 
     def _says_none(self, text: str) -> bool:

@@ -7,50 +7,12 @@ from enum import IntEnum
 
 from harness.llm.readings import Span
 from harness.methods.replies import cues
-from harness.methods.replies.cues import Heading, stance_of, words
+from harness.methods.replies import letter_cues as says
+from harness.methods.replies.cues import Heading, stance_of
 from harness.methods.replies.found_answer import FoundAnswer, Unreadable
-from harness.methods.replies.masking import MASK, masks_for
+from harness.methods.replies.masking import masks_for
 from harness.methods.replies.statements import statements
 
-_NOUN = "(?:option|choice|statement|answer|letter)"
-# A capital that a word follows may be the article, or a variable.
-_LETTER = (
-    r"(?<![\w'’/-])[(\[]?(?P<letter>(?-i:[A-Z]))[)\]]?(?![\w'’/-])"
-    r"(?! (?!(?:is|was|seems|would|because|since|as|and|or)\b)(?-i:[a-z]))"
-)
-_OPTION = rf"(?:(?:{_NOUN} )?{_LETTER}(?:[.:,)]? ?[-–—(]? ?(?P<said>{MASK})\)?)?|(?P<only>{MASK}))"
-_OPENS = re.compile(rf"{_OPTION}(?P<rest>$|[:.,;]? ?[-–—(:] ?.*|[,;]? .*)", re.IGNORECASE)
-_DECLARES = re.compile(
-    r"(?:\b(?:answer|choice|option|statement|relationship|conclusion|verdict|one|likely|likeliest)"
-    r"(?: \w+){0,4}?(?: is:?| would be| must be|:| ?[-–—=])"
-    r"|\b(?:I|we)(?:['’](?:d|ll)| would| will)? (?:choose|pick|select|go with|say|answer)"
-    r"|\bsettled? on"
-    r"|\b(?:so|thus|therefore|hence|leaves|leaving),?(?: it(?: is|['’]s| must be))?"
-    r"|(?:^|(?<=, ))it(?: is|['’]s))"
-    rf" (?:(?:clearly|therefore|most likely|that) )?{_OPTION}(?P<rest>$|[,;:)]? .*|[,;:)].*)",
-    re.IGNORECASE,
-)
-_PRAISED = re.compile(
-    r",? (?:is|seems) (?:clearly |therefore )?(?:the |my )?"
-    r"(?:correct|right|best|true|answer|likeliest|(?:most|more) (?:likely|plausible))",
-    re.IGNORECASE,
-)
-_DISMISSED = re.compile(
-    r"(?:^\W*(?:which )?|[:(–—] ?|- "
-    r"|\b(?:this|that|it|which)(?: one| option)? )(?:(?:is|seems|was) )?"
-    rf"(?:\w+ly |very )?(?:{cues.UNTRUE}|unlikely|far-fetched|rejected"
-    r"|ruled out|no\W*$|less \w+|least \w+"
-    r"|(?:not|isn['’]t) (?:the )?(?:correct|right|likely|plausible|possible|true|answer))",
-    re.IGNORECASE,
-)
-_RUNS_ON = re.compile(r" (?!because|since|as\b|or\b|[-–—(])")
-_SUPPOSES = words(r"if|unless|suppos\w+|assum\w+|whether|otherwise|were|least|worst|second|other")
-_WAVERS = re.compile(rf"^\W*(?:or|and|but|maybe|perhaps|possibly)\b|^\W*{_LETTER}(?! is)|\?", re.I)
-_FAVOURS = words(
-    r"likely|likelier|plausible|possible|correct|right|true|better|best|prefer\w*|instead|also",
-    r"or|equally|go with|choose|pick|switch\w*|change\w* (?:\w+ )?to",
-)
-_UNFAVOURED = words("less|least")
 _LONGEST_OPENING = 2
 
 
@@ -58,7 +20,9 @@ class _Force(IntEnum):
     DISMISSED = 0
     QUOTED = 1
     """An option that opens a sentence, as it may when a reply goes through them all."""
-    DECLARED = 2
+    PREFERRED = 2
+    """Called the likelier, which may be of two options only."""
+    DECLARED = 3
 
 
 @dataclass(frozen=True)
@@ -66,6 +30,8 @@ class _Claim:
     letter: str
     force: _Force
     at: int
+    rest: str = ""
+    """What its sentence goes on to say."""
 
 
 def read_letter(options: Mapping[str, str], text: str, part: Span) -> FoundAnswer[str]:
@@ -120,10 +86,15 @@ class _Reply:
             if strongest is _Force.QUOTED or not (final or any(map(cues.REVISION.search, between))):
                 raise Unreadable("it gives more than one option")
             return last
-        if strongest is _Force.DECLARED:
+        if strongest > _Force.QUOTED:
             return last
         # In the middle of a discussion, an option may be only the one under examination.
-        prominent = rivals[0].at < _LONGEST_OPENING or last.at == len(self.sentences) - 1
+        closes = all(
+            says.COURTESY.search(each.text)
+            or (self._mentioned(each.text) - {last.letter} and _is_against(each.text))
+            for each in self.sentences[last.at + 1 :]
+        )
+        prominent = rivals[0].at < _LONGEST_OPENING or closes
         if not prominent and len(dismissed) < len(self._options) - 1:
             raise Unreadable("it discusses an option without choosing it")
         return rivals[0]
@@ -132,50 +103,55 @@ class _Reply:
         """Refuse if a later sentence has second thoughts, or speaks for another option."""
         quoted = [c for c in claims if c.force is not _Force.DECLARED and c.at > chosen.at]
         later = enumerate(self.sentences[chosen.at + 1 :], chosen.at + 1)
-        heads = {at: head["letter"] for at, s in later if (head := _OPENS.match(s.text))}
+        heads = {at: head["letter"] for at, s in later if (head := says.OPENS.match(s.text))}
         surveyed = set(heads) if len(set(heads.values()) - {None}) > 1 else set()
         rival = {c.at for c in quoted if c.force and c.letter != chosen.letter} - surveyed
-        for at in range(0 if chosen.force is _Force.QUOTED else chosen.at, len(self.sentences)):
-            text = self.sentences[at].text
-            others = self._mentioned(text) - {chosen.letter}
-            against = any(cue.search(text) for cue in (cues.DENIAL, cues.DRAFT, _UNFAVOURED))
-            turned = chosen.force is _Force.QUOTED and cues.REVERSAL.search(text)
-            favoured = (others or turned) and not against and _FAVOURS.search(text)
-            revises = at > chosen.at and cues.REVISION.search(text)
-            points_back = (
-                at == chosen.at + 1
-                and not others
-                and _DISMISSED.match(
-                    re.sub(r"(?i)^(?:but |no, )?(?:this|that)(?: one| option| answer)?", "", text)
-                )
+        only_quoted = chosen.force is _Force.QUOTED
+        for at in range(0 if only_quoted else chosen.at, len(self.sentences)):
+            text = chosen.rest if at == chosen.at else self.sentences[at].text
+            firm = says.CONCESSION.sub("", text)
+            turned = only_quoted and cues.REVERSAL.search(firm)
+            favoured = (
+                (self._mentioned(firm) - {chosen.letter} or turned)
+                and not _is_against(text)
+                and says.FAVOURS.search(firm)
             )
-            if (favoured and at not in surveyed) or revises or points_back or at in rival:
+            takes_back = at >= chosen.at and self._takes_back(chosen, at)
+            if (favoured and at not in surveyed) or takes_back or at in rival:
                 raise Unreadable("it wavers between options")
+
+    def _takes_back(self, chosen: _Claim, at: int) -> bool:
+        if at == chosen.at:
+            added = "".join(says.ALSO.findall(chosen.rest))
+            return bool(self._mentioned(added) - {chosen.letter}) and not _is_against(chosen.rest)
+        text = self.sentences[at].text
+        others = self._mentioned(text) - {chosen.letter}
+        if not others and not cues.DENIAL.search(text) and not cues.REVERSAL.search(text):
+            text = text.replace(" actually ", " ")  # Here it only stresses a reason.
+        links = not self._options[chosen.letter].lower().startswith("neither")
+        if cues.REVISION.search(text) or (links and says.NO_LINK_AFTER_ALL.match(text)):
+            return True
+        if at > chosen.at + 1 or others:
+            return False
+        said_of_it = re.sub(r"(?i)^(?:but |no, )?(?:this|that)(?: one| option| answer)?", "", text)
+        examines = chosen.force is _Force.QUOTED and says.EXAMINES.match(text)
+        return bool(examines or says.DISMISSED.match(said_of_it))
 
     def _claim(self, at: int, text: str, stance: Heading) -> _Claim | None:
         match: re.Match[str] | None
-        for match in reversed(list(_DECLARES.finditer(text))):
-            before = text[: match.start("rest")]
-            clause = re.split(r"[,;] ", text[: match.start() + 1])[-1] + before[match.start() + 1 :]
-            supposed = _SUPPOSES.search(before) or cues.DRAFT.search(clause)
-            rest = match["rest"]
-            if _RUNS_ON.match(rest) and not _PRAISED.match(rest) and not _DISMISSED.match(rest):
-                continue
-            if not supposed and not cues.DENIAL.search(clause) and not cues.HEDGE.search(clause):
-                return self._judged(match, _Force.DECLARED, at)
-        # After "but" or a semicolon, a sentence may start afresh.
-        last_clause = re.split(rf"; |, (?:(?:but|so|and) |(?={_NOUN} ))|^\w+, ", text)[-1]
-        if (match := _OPENS.fullmatch(last_clause)) and _PRAISED.match(match["rest"]):
-            return self._judged(match, _Force.DECLARED, at)
-        if not (match := _OPENS.fullmatch(text)):
+        found = [*says.DECLARES.finditer(text), *says.PRAISES.finditer(text)]
+        for match in sorted(found, key=lambda each: -each.end()):
+            if force := _force_of(match):
+                return self._judged(match, force, at)
+        if not (match := says.OPENS.fullmatch(text)):
             return None
         rest, following = match["rest"], self.sentences[at + 1 : at + 2]
         runs_on = bool(following) and not following[0].opens_line
         if not rest and runs_on and match["letter"] and not self._mentioned(following[0].text):
             rest = f": {following[0].text}"
-        if _DISMISSED.search(rest) and not self._mentioned(rest):
+        if says.DISMISSED.search(rest) and not self._mentioned(rest):
             return self._judged(match, _Force.DISMISSED, at)
-        if _RUNS_ON.match(rest) or (match["only"] and _limits(rest)):
+        if says.RUNS_ON.match(rest) or (match["only"] and _limits(rest)):
             return None  # The option is only what the sentence is about.
         announced = stance in (Heading.FINAL, Heading.CONCLUDING)
         bare = (
@@ -186,19 +162,44 @@ class _Reply:
     def _judged(self, match: re.Match[str], force: _Force, at: int) -> _Claim | None:
         worded = [self._letters[s] for s in self._masks.found(match["said"] or match["only"] or "")]
         letter, rest = match["letter"] or worded[0], match["rest"]
+        rest = re.sub(rf"^ \((?i:option )?{letter}\)", "", rest)
         if letter not in self._options or (match["only"] and force and _limits(rest)):
             return None
         if worded and worded[0] != letter:
             raise Unreadable("it gives one option's letter with another's words")
-        if force and _WAVERS.search(rest):
+        if force and says.WAVERS.search(rest):
             raise Unreadable("it wavers between options")
-        dismissed = _DISMISSED.match(rest) and not _PRAISED.match(rest)
-        return _Claim(letter, _Force.DISMISSED if dismissed else force, at)
+        return _Claim(letter, _Force.DISMISSED if says.DISMISSED.match(rest) else force, at, rest)
 
     def _mentioned(self, text: str) -> set[str]:
-        letters = re.findall(rf"{_NOUN}s? \(?((?-i:[A-Z]))\b|{_LETTER}", text, re.IGNORECASE)
+        letters = says.NAMED.findall(text)
         worded = {self._letters[spelling] for spelling in self._masks.found(text)}
         return {named or bare for named, bare in letters} & set(self._options) | worded
+
+
+def _force_of(match: re.Match[str]) -> _Force | None:
+    """How firmly a sentence chooses an option. None if it only supposes or reports the choice."""
+    groups, rest = match.groupdict(), match["rest"]
+    start = match.start("letter" if match["letter"] else "only")
+    thought = says.AFRESH.split(match.string[:start])[-1]
+    clause = re.split(r"[,;] ", match.string[:start])[-1]
+    if match.re is says.DECLARES and says.RUNS_ON.match(rest) and not says.DISMISSED.match(rest):
+        return None
+    doubts = (cues.DRAFT, cues.DENIAL, cues.HEDGE, says.NOT_ITS_CHOICE)
+    if says.SUPPOSES.search(thought) or any(cue.search(clause) for cue in doubts):
+        return None
+    if says.CONDITION.match(rest) or says.CONCESSION.match(clause):
+        return None
+    if says.AFRESH.match(match.string) and not match.string.lower().startswith("but"):
+        return _Force.DECLARED
+    if groups.get("hint"):
+        return _Force.QUOTED
+    compares = any(groups.get(name) for name in ("compared", "more", "sense"))
+    return _Force.PREFERRED if compares else _Force.DECLARED
+
+
+def _is_against(text: str) -> bool:
+    return any(cue.search(text) for cue in (cues.DENIAL, cues.DRAFT, says.UNFAVOURED))
 
 
 def _limits(rest: str) -> bool:

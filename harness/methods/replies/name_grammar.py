@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 from typing import Literal
 
-from harness.methods.replies.cues import words
+from harness.methods.replies.claims import ClaimGrammar
+from harness.methods.replies.cues import DENIAL, words
 from harness.methods.replies.edge_grammar import ACTIVE, FORWARD, LINK, EdgeGrammar
 from harness.methods.replies.grammar import SEPARATOR, Grammar, Item
 from harness.methods.replies.masking import MASK, Masks
@@ -20,6 +21,15 @@ _UNCAUSED = re.compile(
     re.IGNORECASE,
 )
 _ADDS = words(r"also|too|as well|add\w*|plus|includ\w+|belongs?|forg[eo]t\w*|missed|likewise|so is")
+_AFFIRMS = re.compile(
+    rf"^{MASK} (?:is|are|follows)\b(?!.*{MASK}).*\b(?:another (?:one|effect)|direct)"
+)
+_OPENER = re.compile(
+    r"^(?:(?:(?:based on|among|of|given|from) [\w ]+|so|thus|therefore|hence|in \w+|overall),"
+    r"|only|just|I (?:think|believe)(?: that)?|(?:that|this) leaves) ",
+    re.IGNORECASE,
+)
+_EXAMPLES = re.compile(r",? (?:including|such as|not even) .*")
 _SMALLEST_SURVEY = 3
 
 
@@ -48,7 +58,7 @@ class OrderGrammar(_ListGrammar):
     separator = rf"{FORWARD}|(?:, )?(?:and )?\bthen\b|{SEPARATOR}|[;<≺](?![-=])"
 
 
-class NameGrammar(_ListGrammar):
+class NameGrammar(_ListGrammar, ClaimGrammar[str]):
     """`subject` is the variable that was asked about, and `role` what was asked of it."""
 
     def __init__(self, masks: Masks, subject: str | None, role: Role | None) -> None:
@@ -56,6 +66,17 @@ class NameGrammar(_ListGrammar):
         self.subject = subject if subject in masks.names else None
         self._role = role if self.subject else "roots"
         self._edges = EdgeGrammar(masks)
+
+    def items(self, sentence: str) -> list[Item[str]] | None:
+        if (opener := _OPENER.match(sentence)) and not DENIAL.search(opener[0]):
+            found = super().items(sentence[opener.end() :])
+            return found and [replace(item, spoken=True) for item in found]
+        if (plain := _EXAMPLES.sub("", sentence)) != sentence and self._says_none(plain):
+            return super().items(plain)
+        return super().items(sentence)
+
+    def _says_none(self, text: str) -> bool:
+        return super()._says_none(re.sub(r" an?(?= )", "", text))
 
     def parse(self, body: str) -> list[tuple[Item[str], str]] | None:
         if self.subject and (edges := self._edges.parse(body)):
@@ -66,13 +87,17 @@ class NameGrammar(_ListGrammar):
 
     def asserts(self, prose: str) -> bool:
         about_subject = self.subject in self.masks.found(prose) or re.match("(?i)it ", prose)
-        return super().asserts(prose) or bool(about_subject and LINK.search(prose))
+        affirmed = _AFFIRMS.search(prose) or (about_subject and LINK.search(prose))
+        return super().asserts(prose) or bool(affirmed)
 
     def reword(self, text: str) -> str:
+        text = super().reword(text)
         if self.subject is None:
             text = _UNCAUSED.sub("confirmed", text)
             return re.sub(rf"(?i)\b(?:{_CAUSED} by|depends? on)\b", "excluded:", text)
         subject = self.masks.of(self.subject)
+        if self._role == "effects" and subject not in text:
+            text = re.sub(rf"{_CAUSED} by (?!it\b)(?=\w)", "perhaps ", text)  # By something else.
         effects = rf"{_CAUSED} by {subject}|(?:effects?|children) of {subject}|{subject} {ACTIVE}"
         causes = rf"{subject} is {_CAUSED} by|(?:parents?|{ACTIVE})(?: of)? {subject}"
         other = {"effects": causes, "causes": effects}.get(self._role or "")

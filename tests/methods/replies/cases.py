@@ -77,8 +77,28 @@ EDGES_READ = [
     '{"parents": {"Weight": ["Age", "Diet"], "Blood Pressure": ["Weight"]}}',
     '[{"from": "Age", "to": "Weight"}, {"from": "Diet", "to": "Weight"},\n'
     ' {"from": "Sleep", "to": "Age", "keep": false}, {"from": "Weight", "to": "Blood Pressure"}]',
+    f"I changed Weight -> Diet to Diet -> Weight.\n\n{LIST}",
+    f"I decided against Sleep -> Age.\n\n{LIST}",
+    f"Sleep -> Age came up.\n\nHere is my graph:\n{LIST}",
+    f"1. Sleep -> Age\n\nWait, that is backwards. Let me redo it.\n\n{LIST}",
+    f"Below is a graph that avoids cycles and does not include indirect effects:\n{LIST}",
+    f"{LIST}\n\nThis graph does not contain indirect edges.",
+    f"{LIST}\n\nThese relations might not hold in every population.",
+    f"{LIST}\n\nAge and Diet both affect Weight, which in turn raises Blood Pressure.",
+    f"{LIST}\n4. Age -> Blood Pressure (indirect, via Weight, so not included)",
+    "1. Age -> Weight: the metabolism slows down, although only gradually.\n"
+    "2. Diet -> Weight: sugar is associated with higher intake.\n"
+    "3. Weight -> Blood Pressure: the heart works harder.",
 ]
 EDGES_IN_DOUBT = [
+    f"{LIST}\n\nYou could also add Sleep -> Weight.",
+    f"{LIST}\n\nLet me redo that.\n\n3. Blood Pressure -> Weight",
+    f"{LIST}\n4. Sleep -> Age (indirect)",
+    f"{LIST}\n4. Sleep -> Age (lacks a direct mechanism)",
+    f"{LIST}\n4. Sleep -> Age (this raises the risk, although it is a fantasy)",
+    "The graph has these problems:\n1. Sleep -> Age\n2. Weight -> Diet",
+    "1. Age -> Weight (increases it)\n2. Weight -> Age (causes a cycle)",
+    "1. Age -> Weight (a known mechanism)\n2. Sleep -> Age (binned)",
     "I am not able to help.",
     "Removed:\n- Sleep -> Age",
     "Draft:\n1. Sleep -> Age\n\nLet me check that",
@@ -140,8 +160,15 @@ NAMES_READ = [
     "First guess: Diet, Sleep\n\nHmm, no.\n\nFinal answer: Weight, Blood Pressure",
     "| Variable | Direct effect? |\n|-|-|\n| Diet | No |\n"
     "| Weight | Yes |\n| Blood Pressure | Yes |",
+    "Among the listed variables, Age directly affects Weight and Blood Pressure.",
+    "Only Weight and Blood Pressure.",
+    "Weight: yes\nBlood Pressure: yes\nSleep: indirect\nDiet: probably not",
+    "- Weight ✅\n- Blood Pressure ✅\n- Sleep ❌ (indirect)",
+    "Yes: Weight, Blood Pressure\nNo: Diet, Sleep",
 ]
 NO_NAMES = [
+    "None of the listed variables is a direct effect of Age.",
+    "Age does not directly cause any of the other variables, including Diet.",
     "none",
     "<answer>None</answer>",
     "<answer></answer>",
@@ -153,6 +180,11 @@ NO_NAMES = [
     "- Blood Pressure: no\n- Diet: no\n- Sleep: no\n- Weight: no",
 ]
 NAMES_IN_DOUBT = [
+    "Weight\n\nBlood Pressure is another one.",
+    "Weight, Diet. That leaves Sleep.",
+    "Variables to consider: Diet, Sleep, Weight",
+    "Weight: yes\nBlood Pressure: mediated by stiff arteries",
+    "- Weight: caused by a slow metabolism\n- Diet: caused by upbringing",
     "Diet is a choice.",
     "Age is directly caused by Diet.",
     "Causes of Age: Diet",
@@ -203,8 +235,28 @@ B_CHOSEN = [
     "A. Weight causes Age\nB. Age causes Weight\n\nThe most likely statement is:\n\n"
     "B. Age causes Weight",
     "\\[ \\boxed{B} \\]",
+    "Let's consider each option:\n\nA. Weight causes Age: Time ignores mass.\n\n"
+    "B. Age causes Weight: Metabolism slows.\n\nTherefore, the most likely statement is B.",
+    "Option A: Weight causes Age\nThis is odd.\nOption B: Age causes Weight\nThis fits.\nSo, B.",
+    "Option A says that mass ages us. Option C denies a link. Given that, option B is the best.",
+    "Although A might seem possible, B is far more likely.",
+    "A is more likely than C, but B is the most likely of all.",
+    "It is most likely that Age causes Weight (B).",
+    "I'd go with (B), since option A reverses time.",
+    "The correct option is B rather than A.",
+    "Metabolism slows. Muscle wastes. This supports option B.",
+    "B. Age causes Weight.\n\nMetabolism actually slows by the decade.",
+    "A) No\nB) Yes\nC) No",
 ]
 CHOICES_IN_DOUBT = [
+    "Option A: Age causes Weight",
+    "Option A: Weight causes Age. Let's examine this. Mass is",
+    "A. Weight causes Age\nThis would mean that time bends.",
+    "A is more plausible than B. Still, neither is a direct cause.",
+    "A is the best example of a reversed arrow.",
+    "Option A is correct only if time runs backwards.",
+    "The weakest option is A.",
+    "The answer is A here, but B elsewhere.",
     "A good question.",
     "D",
     "A or B",

@@ -171,7 +171,7 @@ def test_under_one_in_a_hundred_wrapped_answers_is_silently_misread(kind):
     counts = outcomes(kind, 600)
     assert counts["misread"] < 0.01 * counts.total()
     # Declining everything would misread nothing.
-    assert counts["right"] > 0.6 * counts.total()
+    assert counts["right"] > 0.8 * counts.total()
 
 
 PIECES = [*NAMES, *OPTIONS, "->", "<-", "none", "not", "<answer>", "</answer>", "1.", "causes"]
