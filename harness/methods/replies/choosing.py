@@ -151,8 +151,9 @@ def _comments(
     outline: Outline[V], chosen: Block[V], grammar: Grammar[V]
 ) -> Iterator[tuple[str, bool]]:
     """Each sentence that could bear on the answer, and whether it comes after its start."""
-    whole = grammar.grouped and cues.INTRODUCES.search(chosen.heading)
-    whole = whole and not chosen.spoken and not _THE_REST.search(chosen.heading)
+    # "Here is my graph" supersedes the talk that led up to it.
+    introduced = grammar.grouped and cues.INTRODUCES.search(chosen.heading)
+    whole = introduced and not chosen.spoken and not _THE_REST.search(chosen.heading)
     for statement in outline.prose:
         after = statement.span[0] > chosen.span[0]
         if after or (chosen.stance is Heading.PLAIN and not whole):

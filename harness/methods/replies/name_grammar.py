@@ -96,7 +96,7 @@ class NameGrammar(_ListGrammar, ClaimGrammar[str]):
             text = _UNCAUSED.sub("confirmed", text)
             return re.sub(rf"(?i)\b(?:{_CAUSED} by|depends? on)\b", "excluded:", text)
         subject = self.masks.of(self.subject)
-        if self._role == "effects" and subject not in text:
+        if self._role == "effects" and subject not in text and not DENIAL.search(text):
             text = re.sub(rf"{_CAUSED} by (?!it\b)(?=\w)", "perhaps ", text)  # By something else.
         effects = rf"{_CAUSED} by {subject}|(?:effects?|children) of {subject}|{subject} {ACTIVE}"
         causes = rf"{subject} is {_CAUSED} by|(?:parents?|{ACTIVE})(?: of)? {subject}"
