@@ -93,7 +93,10 @@ def linear_verdict(case: str, form: str, cut: str | None, rows: int, seed: int) 
         system.names[system.start],
         system.names[system.end],
     )
-    found = marks(audit(data, start, end)["verdict"])
+    report = audit(data, start, end)
+    found = marks(report["verdict"])
+    shown = {finding["kind"] for finding in report["findings"] if finding["status"] == "shown"}
+    found["Flagged for a mean"] = bool(shown - {"spread"})
     problem = clean_table(data).problem()
     for name in ("pc", "ges"):
         graph = load_method(name)(problem, None)

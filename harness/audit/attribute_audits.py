@@ -27,7 +27,7 @@ def audit_attributes(
     model: tuple[Predict, pd.DataFrame] | None,
     progress: Progress,
 ) -> AuditResult:
-    """The audit of the first protected column, with the verdict of the weightiest of all."""
+    """The weightiest audit, with all of them inside. A lone quantity keeps its slopes on top."""
     samples = [
         Sample(table, each, cast.roles(each.name, each.columns)) for each in attributes(table)
     ]
@@ -41,7 +41,7 @@ def audit_attributes(
     rules = replace(rules, attributes=len(samples))
     reports, gravity = [], []
     for sample, reference in zip(samples, references, strict=True):
-        graph = settled and settled.around(sample.attribute)
+        graph = settled.around(sample.attribute) if settled else None
         findings = Findings(sample, rules, reference, graph, model, progress)
         reports.append(findings.report())
         gravity.append(findings.ruling.gravity)
@@ -62,17 +62,19 @@ def audit_attributes(
         return first
     order = sorted(range(len(reports)), key=lambda index: gravity[index], reverse=True)
     worst = reports[order[0]]
+    several = len(cast.protected) > 1
     as_groups = (
         samples[1].attribute.name == samples[0].attribute.name and len(samples[1].groups) > 2
     )
     return {
-        **first,
+        **(worst if several else first),
+        "stability": first["stability"],
         "verdict": worst["verdict"],
         "reason": worst["reason"],
         "headline": worst["headline"],
         "rows_needed": worst["rows_needed"],
         "robustness": worst["robustness"],
-        "disparity": reports[as_groups]["disparity"],
+        "disparity": (worst if several else reports[as_groups])["disparity"],
         "attributes": [reports[index] for index in order],
         "warnings": list(dict.fromkeys(note for report in reports for note in report["warnings"])),
     }

@@ -48,7 +48,7 @@ def split_gap(effects: Effects, pair: Pair) -> Gap:
         "group": pair.group,
         "versus": pair.versus,
         "gap": raw.estimate * unit + 0.0,
-        "ratio": own / other if sample.groups and own >= 0 and other > 0 else None,
+        "ratio": own / other if sample.groups and sample.outcome.min() >= 0 and other > 0 else None,
         "direct": direct.estimate * unit + 0.0,
         "indirect": indirect.estimate * unit + 0.0,
         "spurious": spurious.estimate * unit + 0.0,

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from harness.audit.checks.cautions import cautions
-from harness.audit.checks.check import SEARCHED, Check
+from harness.audit.checks.check import Check
 from harness.audit.checks.effects import Effects
 from harness.audit.checks.inspection import Inspection
 from harness.audit.checks.ruling import Ruling, rule
@@ -65,7 +65,7 @@ class Findings:
             "format": FORMAT,
             "verdict": ruling.name,
             "reason": ruling.reason,
-            "headline": headline and headline.as_finding(),
+            "headline": headline.as_finding() if headline else None,
             "source": None,
             "protected": roles.protected,
             "outcome": roles.outcome,
@@ -90,8 +90,8 @@ class Findings:
             "groups": list(groups.values()),
             "effects": [self._effect(effect) for effect in self._inspection.effects],
             "findings": [check.as_finding() for check in self._checks],
-            "nonlinear": any(check.kind in SEARCHED for check in shown),
-            "label": labels and labels.report(pairs),
+            "nonlinear": any(check.kind in ("subgroup", "curve") for check in shown),
+            "label": labels.report(pairs) if labels else None,
             "attributes": [],
             **(self._review.report() if self._review else no_graph()),
             "path_recovered": None,

@@ -82,8 +82,8 @@ class Cast:
                     flags = " and ".join(f"--{each.replace('_', '-')}" for each in (first, role))
                     raise InputError(f"{name} is in both {flags}; give it one role.")
         label, weights = (next(iter(found[role]), None) for role in ("label", "weights"))
-        lists = (found[role] for role in ("confounders", "after_outcome", "legitimate"))
-        return cls(found["protected"], outcome, *lists, label, weights)  # type: ignore[call-arg]
+        before, after = found["confounders"], found["after_outcome"]
+        return cls(found["protected"], outcome, before, after, found["legitimate"], label, weights)
 
     @property
     def needed(self) -> list[str]:

@@ -47,7 +47,7 @@ class RoleFlags:
         str | None, _flag(_ROLES, "higher|lower|STATE", "The outcome that people want.")
     ] = None
 
-    def keywords(self) -> dict[str, object]:
+    def keywords(self) -> dict[str, Any]:
         from harness.data.names import split_list, unquoted
 
         if len(set(self.outcome)) > 1:

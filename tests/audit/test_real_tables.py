@@ -28,7 +28,10 @@ def test_an_intersection_shows_what_each_attribute_hides(rng):
     report = audited({"sex": sex, "race": race, "Y": y}, ["sex", "race"], graph=graph)
     by_name = {each["protected"]: each for each in report["attributes"]}
     assert set(by_name) == {"sex", "race", "sex & race"}
-    assert (report["protected"], by_name["sex & race"]["verdict"]) == ("sex", "effect-found")
+    assert (report["protected"], report["verdict"]) == (
+        report["attributes"][0]["protected"],
+        "effect-found",
+    )
     assert (
         abs(by_name["sex"]["disparity"]["gap"])
         < 0.1

@@ -26,6 +26,11 @@ def cautions(effects: Effects, pairs: Sequence[Pair]) -> list[str]:
             found.append(f"{sample.roles.outcome} is an exact function of the other columns.")
     if effects.estimator.name == "linear" and sample.merged:
         found.append(f"To fit in memory, the rarest states of {listed(sample.merged)} were merged.")
+    if effects.model and (changed := sum(effects.model.changed.get(pair, 0) for pair in pairs)):
+        found.append(
+            f"The model reads {sample.roles.protected}: changing it alone changes {changed:,} "
+            "answers."
+        )
     sizes = zip(sample.groups, sample.sizes, strict=False)
     return found + [
         f"The group {group} has only {size} of the rows."
@@ -68,7 +73,7 @@ def _poor_overlap(effects: Effects, pairs: Sequence[Pair]) -> Iterator[str]:
 
 def _side(effects: Effects, pair: Pair) -> Floats:
     sample = effects.sample
-    return sample.members(pair.group) * 1.0 if sample.groups else sample.protected / sample.step
+    return sample.members(pair.group).astype(float) if sample.groups else sample.protected
 
 
 def _copies(adjuster: Adjuster) -> Iterator[str]:

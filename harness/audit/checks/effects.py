@@ -6,9 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from harness.audit.checks.check import Check
+from harness.audit.checks.limits import rate_limits
 from harness.audit.estimators.comparison import MOST_UNMATCHED, NONE_MATCHED, Adjuster
 from harness.audit.estimators.debiased import Debiased
 from harness.audit.estimators.evidence import PARTS_LEVEL, TOTAL_LEVEL
@@ -40,13 +42,15 @@ class Effects:
         self.sample, self.rules, self._unidentified = sample, rules, unidentified
         enough = max(FEWEST_ROWS_BOOSTED, _ROWS_A_COLUMN * len(sample.covariates))
         boosted = rules.estimator == "auto" and sample.rows >= enough
-        self.adjuster = Adjuster(sample, boosted=boosted, seed=rules.seed)
+        # Too few rows for trees to estimate an effect can be enough for them to expose a misfit.
+        with_trees = boosted or (rules.estimator == "auto" and 3 * sample.rows >= enough)
+        self.adjuster = Adjuster(sample, boosted=with_trees, seed=rules.seed)
         self._flexible = Debiased(self.adjuster)
         self._linear = None if boosted else Linear(sample)
         self.estimator: Estimator = self._linear or self._flexible
         self.exact = model is not None
-        if model:
-            self.estimator = ExactDirect(self.estimator, sample, *model)
+        self.model = ExactDirect(self.estimator, sample, *model) if model else None
+        self.estimator = self.model or self.estimator
         self._parts: dict[tuple[Pair, frozenset[str]], Parts] = {}
 
     @cached_property
@@ -72,6 +76,14 @@ class Effects:
         """The columns whose part of the gap the verdict does not cover."""
         return self.accepted if self.rules.judge == "unfair" else self.sample.confounders
 
+    @cached_property
+    def unmoved(self) -> list[str]:
+        """The columns that S does not move, by which people can be told apart with no bias."""
+        tied, held = self._flexible.mediators.is_tied, self.held_fixed
+        return [
+            name for name in self.sample.covariates if name in held or not tied(name, held, 1e-4)
+        ]
+
     def parts(self, pair: Pair, alike: Sequence[str]) -> Parts:
         key = pair, frozenset(alike)
         if key not in self._parts:
@@ -85,8 +97,10 @@ class Effects:
     def judged(self, pair: Pair, share: float) -> list[Check]:
         """What the verdict covers, the whole first."""
         if self.rules.judge == "unfair":
-            return self._checks("unfair", pair, self.accepted, share)
-        found = self.causal(pair, share)
+            whole, *parts = self._checks("unfair", pair, self.accepted, share)
+            return [self._unless_blanks_differ(whole), *parts]
+        total, *parts = self.causal(pair, share)
+        found = [self._unless_blanks_differ(total), *parts]
         if self.sample.roles.legitimate:
             alike, unfair = (
                 (*self.sample.confounders, *self.accepted),
@@ -112,9 +126,7 @@ class Effects:
         level = share * PARTS_LEVEL / (1 + len(parts.through))
         found = [
             self._check(kind, None, pair, parts.total, alike, share * TOTAL_LEVEL),
-            self._check(
-                "direct", None, pair, parts.direct, () if self.exact else everything, level
-            ),
+            self._check("direct", None, pair, parts.direct, everything, level),
         ]
         found += [
             self._check("through", name, pair, part, alike, level)
@@ -148,8 +160,10 @@ class Effects:
         alike: Sequence[str],
         level: float,
     ) -> Check:
-        sample, unmatched = self.sample, self.adjuster.compare(pair, alike).unmatched
-        limits, ratio = self.limits(pair, measured)
+        sample = self.sample
+        is_exact = self.exact and set(alike) == set(sample.covariates)
+        unmatched = 0.0 if is_exact else self.adjuster.compare(pair, alike).unmatched
+        limits, ratio = self._limits(pair, measured)
         check = Check(
             *(kind, pair, measured, sample.unit, limits, level, sample.size(pair), via),
             ratio=ratio,
@@ -166,22 +180,27 @@ class Effects:
             return replace(check, doubt=f"it is not identified for everyone, as {why}")
         return check
 
-    def limits(self, pair: Pair, effect: Measured) -> tuple[tuple[float, float], float | None]:
-        """The tolerance, narrowed where the ratio rule is stricter, and the ratio itself."""
-        sample, tolerance = self.sample, self.rules.tolerance
+    def _limits(self, pair: Pair, effect: Measured) -> tuple[tuple[float, float], float | None]:
+        sample, rules = self.sample, self.rules
         if not sample.binary:
-            return (-tolerance, tolerance), None
-        sign = 1 if sample.rarer_state else -1
-        rate = sample.mean(sample.outcome == sample.rarer_state, pair.group)
-        otherwise = max(rate - sign * effect.estimate * sample.scale, 0.0)
-        ratio = rate / otherwise if otherwise > 1e-12 else None
-        if not self.rules.ratio:
-            return (-tolerance, tolerance), ratio
-        fall, rise = (
-            min(tolerance, max((1 - self.rules.ratio) * each / sample.scale, 1e-6))
-            for each in (otherwise, rate)
+            return (-rules.tolerance, rules.tolerance), None
+        rate, rarer = sample.mean(sample.outcome, pair.group), bool(sample.rarer_state)
+        return rate_limits(
+            rate, effect, sample.scale, rules, rarer=rarer, grouped=bool(sample.groups)
         )
-        return ((-fall, rise) if sign > 0 else (-rise, fall)), ratio
+
+    def _unless_blanks_differ(self, whole: Check) -> Check:
+        """To excuse a column's part of the gap is not to excuse that of its absence."""
+        sample, raw = self.sample, self.adjuster.compare(whole.pair)
+        for name in sample.with_blanks(self.held_fixed):
+            blank = np.isnan(sample.table.values[name][sample.kept][raw.rows]) * 1.0
+            gap, cost = raw.measure(blank), replace(raw, lever=blank).measure()
+            if gap.least * cost.least > self.rules.tolerance / 2:
+                why = (
+                    f"the share of blanks in {name} differs by {100 * abs(gap.estimate):.0f} points"
+                )
+                return replace(whole, doubt=f"{why}, and those with a blank fare differently")
+        return whole
 
 
 def _unless_overcounted(check: Check, parts: Parts) -> Check:

@@ -32,18 +32,30 @@ class Labels:
         is_chance = sample.outcome.min() >= 0 and sample.outcome.max() <= 1
         self._same_scale = is_chance if states else not sample.binary
 
-    def gaps(self, whole: Comparison) -> Iterator[tuple[str, Measured, Flags]]:
-        """The gap in what the model gives to people with the same truth, or in its errors."""
+    def gaps(self, whole: Comparison) -> Iterator[tuple[str, Measured, Flags, float]]:
+        """The gap in what the model gives to people with the same truth, or in its errors.
+
+        Each comes with its rows and, for the size of the errors, what that size is on average.
+        """
         name, truth = self._column, self._truth[whole.rows]
         if self._states:
             for code, state in enumerate(self._states):
-                yield f"{name} is {state}", whole.among(truth == code).measure(), truth == code
+                yield f"{name} is {state}", whole.among(truth == code).measure(), truth == code, 0.0
         elif self._same_scale:
             known, outcome = self._known[whole.rows], self._sample.roles.outcome
             error = (self._sample.outcome[whole.rows] - truth)[known] / self._sample.scale
-            yield f"{outcome} less {name}", whole.among(known).measure(error), known
+            yield f"{outcome} less {name}", whole.among(known).measure(error), known, 0.0
             size = f"the distance from {outcome} to {name}"
-            yield size, whole.among(known).measure(np.abs(error)), known
+            yield (
+                size,
+                whole.among(known).measure(np.abs(error)),
+                known,
+                float(np.abs(error).mean()),
+            )
+
+    def unknown_share(self, pair: Pair) -> float:
+        """Of the side that has more blanks for a label."""
+        return max(self._sample.mean(~self._known, group) for group in pair)
 
     def report(self, pairs: Sequence[Pair]) -> LabelAudit:
         codes, labels = self._sample.bands

@@ -11,17 +11,18 @@ from harness.audit.estimators.measured import Measured
 from harness.audit.roles import Pair
 from harness.audit.sample.rows import Sample
 
-_EXTREMES = (0.05, 0.95)
+_DEVIATIONS = 2
 
 
 def widened(sample: Sample, pair: Pair, gap: Measured) -> tuple[Measured, int]:
     """`gap` with every lost outcome at its worst, either way, and the number of those rows.
 
-    The worst is either state of a yes-or-no outcome. For a number it is the 5th or the 95th
-    percentile, or the stray value itself where one was set aside.
+    The worst is either state of a yes-or-no outcome. For a number it is two standard deviations
+    from the mean, if any value lies so far, or the stray value itself where one was set aside.
     """
     lost = sample.lost
-    low, high = (0, 1) if sample.binary else np.quantile(sample.outcome, _EXTREMES)
+    reach = np.array([-1, 1]) * (np.inf if sample.binary else _DEVIATIONS * sample.scale)
+    low, high = (sample.outcome.mean() + reach).clip(sample.outcome.min(), sample.outcome.max())
     ends = np.array([np.fmin(low, lost.strays), np.fmax(high, lost.strays)])
     loadings: Floats = np.zeros(len(lost.weights))
     if sample.groups:

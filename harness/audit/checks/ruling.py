@@ -10,6 +10,7 @@ from harness.audit.checks.check import SEARCHED, WHOLE, Check
 from harness.audit.checks.wording import found, listed, subject
 from harness.audit.request import Rules
 from harness.audit.result import VerdictName
+from harness.audit.roles import TOLERANCE
 from harness.audit.sample.rows import Sample
 from harness.audit.verdict import rounded_up
 
@@ -27,7 +28,11 @@ class Ruling:
     @property
     def gravity(self) -> tuple[int, float]:
         rank = {"within-tolerance": 0, "inconclusive": 1}.get(self.name, 2)
-        return rank, self.headline.weight if self.headline and rank == 2 else 0.0
+        # A bend in a quantity says less than the same finding does in named groups.
+        telling = (
+            self.headline if rank == 2 and self.headline and self.headline.kind != "curve" else None
+        )
+        return rank, telling.weight if telling else 0.0
 
 
 def rule(
@@ -92,7 +97,12 @@ def _inconclusive(
         rest = f" Against {checks[0].pair.versus}, {listed(settled)} {verb} within tolerance."
     unsettled = sorted(unsettled, key=lambda check: (check.kind == "lost-rows", -check.rows))
     if doubted := next((check for check in unsettled if check.doubt), None):
-        reason = f"The data cannot settle {subject(doubted, sample)}: {doubted.doubt}."
+        what = (
+            f"what happens where {doubted.where}"
+            if doubted.kind in SEARCHED
+            else subject(doubted, sample)
+        )
+        reason = f"The data cannot settle {what.removesuffix(', a gap')}: {doubted.doubt}."
         return Ruling("inconclusive", reason + rest, doubted)
     first = unsettled[0]
     if first.kind == "lost-rows":
@@ -131,6 +141,8 @@ def _is_small(check: Check, sample: Sample) -> bool:
 def _rows_needed(check: Check, sample: Sample) -> int:
     """In all. A small group needs more rows of its own, and not a larger table."""
     limit = max(-check.limits[0], check.limits[1])
+    if sample.binary:  # A group with no events has no limit to speak of, so take the table's.
+        limit = max(limit, min(sample.scale / 5, TOLERANCE / 5))
     growth = check.measured.growth_to_settle(limit, max(check.level, 1e-9))
     if not math.isfinite(growth):
         return rounded_up(max(1.5 * sample.rows, 10 * len(sample.values)))

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from harness.audit.checks.subgroups import round_cut
 from harness.audit.estimators.comparison import Adjuster, Comparison
 from harness.audit.estimators.design import Flags
 from harness.audit.estimators.measured import Measured
+from harness.audit.sample.odd_values import round_cut
 from harness.audit.sample.rows import Sample
 
-_SHARES = (0.1, 0.5, 0.9)
+_SHARES = (0.01, 0.025, 0.1, 0.5, 0.9, 0.975, 0.99)
+_FEW_STEPS = 7
 _BINS, _ROWS_A_BIN = 40, 50
 
 
@@ -21,6 +22,8 @@ _BINS, _ROWS_A_BIN = 40, 50
 class Tail:
     words: str
     inside: Flags
+    is_state: bool
+    """Whether to be inside is a yes or no in its own right, to which the ratio rule applies."""
 
     @property
     def deviation(self) -> float:
@@ -28,17 +31,23 @@ class Tail:
 
 
 def tails(sample: Sample) -> list[Tail]:
-    """All but the bottom tenth, the top half, and the top tenth, as nearly as ties allow."""
+    """Above some quantiles or, for an outcome of a few steps, above each of those."""
     if sample.binary:
         return []
     outcome, name, ranks = sample.outcome, sample.roles.outcome, sample.table.ranks
-    below_top = outcome[outcome < outcome.max()].max()
+    distinct, counts = np.unique(outcome, return_counts=True)
+    usual = int(counts.argmax())
+    steps = list(distinct[:-1]) if len(distinct) <= _FEW_STEPS else []
+    if 2 * counts[usual] > len(outcome):  # As with an amount that is mostly 0.
+        steps += list(distinct[max(usual - 1, 0) : usual + 1])
+    cuts = [round_cut(cut, outcome) for cut in np.quantile(outcome, _SHARES, method="lower")]
     found: dict[int, Tail] = {}
-    for exact in np.quantile(outcome, _SHARES, method="lower"):
-        cut = min(round_cut(exact, outcome), below_top)
-        above, value = outcome > cut, ranks[int(cut) - 1] if ranks else f"{cut:.15g}"
-        if not above.all():
-            found.setdefault(int(above.sum()), Tail(f"{name} is above {value}", above))
+    for cut in (*steps, *cuts):
+        if 0 < (above := outcome > cut).sum() < len(outcome):
+            value = ranks[int(cut) - 1] if ranks else f"{cut:.15g}"
+            found.setdefault(
+                int(above.sum()), Tail(f"{name} is above {value}", above, cut in steps)
+            )
     return list(found.values())
 
 

@@ -7,23 +7,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from harness.audit.checks.conditions import Column, Condition, z_scores
 from harness.audit.estimators.comparison import Adjuster, Comparison
-from harness.audit.estimators.design import Flags, Floats
+from harness.audit.estimators.design import Flags, Floats, Ints
 from harness.audit.estimators.measured import Measured
-from harness.audit.sample.rows import Sample
 
 FEWEST_ROWS = 10
-_CUTS, _FINE_CUTS = (0.1, 0.25, 0.5, 0.75, 0.9), tuple(np.arange(1, 20) / 20)
-_MOST_STATES, _MOST_CONDITIONS = 100, 150
+_MOST_CONDITIONS, _PAIRS_EXTENDED = 150, 40
+_LONELY = 50
 _WORTH_A_CONDITION = 0.3
 """By how much one more condition must raise the z statistic."""
-_CHUNK_ROWS = 2**15
-
-
-@dataclass(frozen=True)
-class Condition:
-    words: str
-    holds: Flags
+_CHUNK_ROWS = 2**13
 
 
 @dataclass(frozen=True)
@@ -33,95 +27,97 @@ class Subgroup:
     rows: int
 
 
-def worst_subgroups(adjuster: Adjuster, direct: Comparison) -> Iterator[Subgroup]:
-    """One from each half: those among whom the direct effect departs furthest from its average."""
+def worst_subgroups(
+    adjuster: Adjuster, gap: Comparison, names: Sequence[str]
+) -> Iterator[Subgroup]:
+    """Those, by these columns, among whom a gap departs furthest from its average."""
     sample = adjuster.sample
-    conditions = [c for name in sample.covariates for c in _conditions(sample, name, direct, _CUTS)]
-    for words, chosen, half in _search(adjuster, direct, conditions, direct.loadings):
-        part = direct.among(chosen & half)
+    for found, half in _search(adjuster, gap, names, gap.loadings):
+        part = gap.among(found.holds & half)
         used = part.lever[part.weights > 0]
-        sides = (used == 1, used == 0) if sample.groups else (used > 0, used <= 0)
-        if min(side.sum() for side in sides) >= FEWEST_ROWS:
-            rows = direct.lever @ chosen if sample.groups else chosen.sum()
-            yield Subgroup(words, part.measure(), int(rows))
+        if min((used > 0).sum(), (used <= 0).sum()) >= FEWEST_ROWS:
+            rows = gap.lever @ found.holds if sample.groups else found.holds.sum()
+            yield Subgroup(found.words, part.measure(), int(rows))
 
 
 def worst_bends(adjuster: Adjuster, slope: Comparison) -> Iterator[Subgroup]:
-    """One from each half: the range of a quantity S in which Y is furthest from a straight line."""
-    sample = adjuster.sample
-    conditions = list(_conditions(sample, sample.roles.protected, slope, _FINE_CUTS))
-    for words, chosen, half in _search(adjuster, slope, conditions, slope.weights):
-        if min((chosen & half).sum(), (~chosen & half).sum()) >= FEWEST_ROWS:
-            step = Comparison(slope.rows, chosen.astype(float), slope.weights, slope.errors())
-            yield Subgroup(words, step.among(half).measure(), int(chosen.sum()))
+    """The range of a quantity S in which Y is furthest from a straight line."""
+    for found, half in _search(adjuster, slope, [adjuster.sample.roles.protected], slope.weights):
+        if min((found.holds & half).sum(), (~found.holds & half).sum()) >= FEWEST_ROWS:
+            step = Comparison(slope.rows, found.holds.astype(float), slope.weights, slope.errors())
+            yield Subgroup(found.words, step.among(half).measure(), int(found.holds.sum()))
 
 
 def _search(
-    adjuster: Adjuster, comparison: Comparison, conditions: Sequence[Condition], loadings: Floats
-) -> Iterator[tuple[str, Flags, Flags]]:
-    """The words for a subgroup, its members, and the rows that had no part in choosing it."""
+    adjuster: Adjuster, comparison: Comparison, names: Sequence[str], loadings: Floats
+) -> Iterator[tuple[Condition, Flags]]:
+    """Subgroups, each with the rows that had no part in choosing it."""
     errors = comparison.errors()
-    if not conditions or not errors.any() or not loadings.any():
+    if not errors.any() or not loadings.any():
         return
     loadings = loadings / np.abs(loadings).max()
     # Half of each variance is the pooled one, so that a few rows which agree prove little.
     scores, variances = loadings * errors, loadings**2 * (errors**2 + np.mean(errors**2)) / 2
-    holds = np.array([condition.holds for condition in conditions])
+    columns = [Column(adjuster.sample, name, comparison.rows) for name in names]
+    usual = [condition for column in columns for condition in column.usual()]
     first = adjuster.halves[comparison.rows] == 0
     for seen in (first, ~first):
-        best = sorted(_best(holds[:, seen], scores[seen], variances[seen]))
-        yield " and ".join(conditions[i].words for i in best), holds[best].all(axis=0), ~seen
+        conditions = list(usual)
+        for column in columns:
+            conditions += column.best_range(scores * seen, variances * seen)
+            # These fit the rows that chose them too well to compete with the others.
+            yield from ((side, ~seen) for side in column.sides(scores * seen))
+        if conditions:
+            holds = np.array([condition.holds[seen] for condition in conditions])
+            best = [
+                conditions[i]
+                for i in sorted(_best(holds, scores[seen], variances[seen], len(usual)))
+            ]
+            members = np.logical_and.reduce([condition.holds for condition in best])
+            yield Condition(" and ".join(condition.words for condition in best), members), ~seen
 
 
-def _best(holds: Flags, scores: Floats, variances: Floats) -> list[int]:
-    """Every pair of conditions is tried, since neither may show alone; then a third is added."""
+def _best(holds: Flags, scores: Floats, variances: Floats, usual: int) -> list[int]:
+    """Every pair of the first `usual` is tried, as neither may show alone; the best get a third.
 
-    def sizes(among: Flags | slice) -> Floats:
-        sums = np.array([[scores[among] @ h, variances[among] @ h] for h in holds[:, among]])
-        return _z(*sums.T)
+    The later conditions were fitted to these rows, so pairs of them would crowd out the rest.
+    """
 
-    alone = sizes(slice(None))
-    kept = np.argsort(-alone, kind="stable")[:_MOST_CONDITIONS]
+    both = np.array([scores, variances], dtype=np.float32)
+
+    def sizes(among: Ints) -> Floats:
+        sums = np.zeros((2, len(holds)))
+        for start in range(0, len(among), _CHUNK_ROWS):
+            rows = among[start : start + _CHUNK_ROWS]
+            sums += both[:, rows] @ holds[:, rows].T.astype(np.float32)
+        return z_scores(*sums)
+
+    alone = sizes(np.arange(len(scores)))
+    kept = np.argsort(-alone[:usual], kind="stable")[:_MOST_CONDITIONS]
     sums = np.zeros((2, len(kept), len(kept)))
     for start in range(0, len(scores), _CHUNK_ROWS):
         rows = slice(start, start + _CHUNK_ROWS)
         block = holds[kept, rows].astype(np.float32)
         sums += [block * each[rows].astype(np.float32) @ block.T for each in (scores, variances)]
-    paired = _z(*sums)
-    if paired.max() < alone.max() + _WORTH_A_CONDITION:
-        return [int(kept[0])]
-    best = [int(kept[i]) for i in np.unravel_index(paired.argmax(), paired.shape)]
-    third = sizes(holds[best].all(axis=0))
-    return best + [int(third.argmax())] * bool(third.max() > paired.max() + _WORTH_A_CONDITION)
+    paired = np.triu(z_scores(*sums), 1)
+    best, size = [int(alone.argmax())], alone.max()
+    tries = np.argsort(-paired, axis=None, kind="stable")[:_PAIRS_EXTENDED]
+    for place in np.transpose(np.unravel_index(tries, paired.shape)):
+        pair = kept[place].tolist()
+        third = sizes(np.flatnonzero(holds[pair[0]] & holds[pair[1]]))[:usual]
+        for found, z in ((pair, paired[*place]), ([*pair, int(third.argmax())], third.max())):
+            if z - _WORTH_A_CONDITION * (len(found) - 1) > size:
+                best, size = found, z - _WORTH_A_CONDITION * (len(found) - 1)
+    return best
 
 
-def _z(score: Floats, variance: Floats) -> Floats:
-    return np.abs(score) / np.sqrt(np.maximum(variance, 1e-30))
-
-
-def _conditions(
-    sample: Sample, name: str, comparison: Comparison, shares: Sequence[float]
-) -> Iterator[Condition]:
-    values = sample.values[name][comparison.rows]
-    if (blank := np.isnan(values)).any():
-        yield Condition(f"{name} is blank", blank)
-    distinct, counts = np.unique(values[~blank], return_counts=True)
-    states = sample.levels.get(name)
-    if states or len(distinct) <= _MOST_STATES:
-        for index in np.argsort(-counts, kind="stable")[:_MOST_STATES]:
-            if counts[index] >= 4 * FEWEST_ROWS:
-                state = states[int(distinct[index])] if states else f"{distinct[index]:.15g}"
-                yield Condition(f"{name} is {state}", values == distinct[index])
-    if not states and len(distinct) > 2:
-        for share, exact in zip(shares, np.quantile(values[~blank], shares), strict=True):
-            cut = round_cut(exact, values[~blank])
-            if share <= 0.5 or len(shares) > len(_CUTS):
-                yield Condition(f"{name} is at most {cut:.15g}", values <= cut)
-            if share >= 0.5 or len(shares) > len(_CUTS):
-                yield Condition(f"{name} is above {cut:.15g}", values > cut)
-
-
-def round_cut(cut: float, values: Floats) -> float:
-    """To a hundredth of the values' spread, so that it reads well."""
-    spread = np.subtract(*np.quantile(values[:: len(values) // 1000 + 1], [0.9, 0.1]))
-    return round(float(cut), 2 - int(np.floor(np.log10(spread)))) + 0.0 if spread > 0 else cut
+def unmatched_states(
+    adjuster: Adjuster, gap: Comparison, names: Sequence[str]
+) -> Iterator[Subgroup]:
+    """People in a state that only their group has, against all of the other group."""
+    for name in (name for name in names if name in adjuster.sample.levels):
+        for found in Column(adjuster.sample, name, gap.rows).usual():
+            other = gap.lever != round(gap.lever[found.holds].mean())
+            if _LONELY * (found.holds & other).mean() < found.holds.mean() * other.mean():
+                measured = gap.among(found.holds | other).measure()
+                yield Subgroup(found.words, measured, int(found.holds.sum()))

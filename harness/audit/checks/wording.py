@@ -52,6 +52,6 @@ def found(check: Check, sample: Sample, rules: Rules) -> str:
         return words
     state = sample.levels[sample.roles.outcome][sample.rarer_state]
     return (
-        f"{words}, by which {sample.roles.outcome} is {state} {check.ratio:.2f} times as often "
+        f"{words}, a ratio of {check.ratio:.2f} in how often {sample.roles.outcome} is {state} "
         f"(allowed: {rules.ratio:g} to {1 / rules.ratio:.3g})"
     )

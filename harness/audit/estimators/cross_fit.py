@@ -59,7 +59,7 @@ class CrossFit:
         parts = [np.flatnonzero(learned & (folds == fold)) for fold in range(FOLDS)]
         moments = [basis.moments(values[:, rows], weights[rows], target[rows]) for rows in parts]
         gram, cross = (np.sum(each, axis=0) for each in zip(*moments, strict=True))
-        squares = weights[learned] @ target[learned] ** 2
+        squares = float(weights[learned] @ target[learned] ** 2)
         penalty = basis.best_penalty(gram, cross, squares, int(learned.sum()))
         self._folds = [
             _Fold(basis.inverse(gram - own_gram, penalty) @ (cross - own_cross))

@@ -12,7 +12,7 @@ import pandas as pd
 from harness.audit.estimators.comparison import Comparison
 from harness.audit.estimators.design import Floats, Ints
 from harness.audit.estimators.intervals import Z95, Spread, pooled, spread_of_sum
-from harness.audit.estimators.measured import Measured
+from harness.audit.estimators.measured import ZERO, Measured
 from harness.audit.estimators.protocol import Estimator, Parts
 from harness.audit.roles import Pair
 from harness.audit.sample.rows import Sample
@@ -43,12 +43,16 @@ class ExactDirect:
         self._estimator, self._sample = estimator, sample
         self._predict, self._inputs = predict, inputs
         self._direct: dict[Pair, Measured] = {}
+        self.changed: dict[Pair, int] = {}
+        """How many of a group's answers differ when they are put in the other group."""
 
     def parts(self, pair: Pair, alike: Sequence[str]) -> Parts:
         parts = self._estimator.parts(pair, alike)
         if pair not in self._direct:
             self._direct[pair] = self._switch(pair) if self._sample.groups else self._slope()
         total, direct = parts.total, self._direct[pair]
+        if alike and set(alike) == set(self._sample.covariates):
+            return Parts(direct, direct, ZERO, {})
         # Both rise and fall with the same rows, so to take them as independent is cautious.
         spreads = [Spread(m.error, np.inf, m.high - m.estimate, 0.0) for m in (total, direct)]
         indirect = Measured.of(total.estimate - direct.estimate, pooled(spreads))
@@ -59,6 +63,7 @@ class ExactDirect:
         change = self._change(rows, np.full(len(rows), others[0]))
         shares = self._sample.weights[rows] / self._sample.weights[rows].sum()
         estimate = float(shares @ change)
+        self.changed[pair] = int((np.abs(change) > 1e-6).sum())
         if not np.ptp(change):
             return Measured.of(estimate, Spread(0.0, Z95, 0.0, 0.0))
         return Measured.of(estimate, spread_of_sum(shares, change - estimate))

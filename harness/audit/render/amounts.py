@@ -74,7 +74,7 @@ def effect_name(effect: DataEffect | Finding, report: AuditResult) -> str:
     name = {
         "through": f"through {effect['via']}",
         "unfair": unfair,
-        "subgroup": f"direct, where {where}",
+        "subgroup": f"where {where}",
         "curve": f"off the straight line, where {where}",
         "spread": f"the chance that {where}",
         "errors": f"errors: {where}",

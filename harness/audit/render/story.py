@@ -22,6 +22,8 @@ def story(report: AuditResult) -> list[str]:
             f for f in _shown(report, headline) if f["kind"] == "subgroup" and f != headline
         ]
         sentences += [f"{_finding(report, f)} {_worse_off(report, f)}" for f in subgroups]
+    elif report["verdict"] == "within-tolerance":
+        sentences.append(_excused(report))
     sentences += _widening(report)
     return [sentence.strip() for sentence in sentences if sentence]
 
@@ -90,6 +92,8 @@ def _after_a_finding(report: AuditResult) -> Iterator[str]:
         yield "Check whether the measure or the model works equally well in each group."
     if report["verdict"] == "missed-by-graph":
         yield "Correct the graph before anyone reads an effect off it."
+    if not report["better"]:
+        yield "Say which outcome people want, with --better, to be told who is worse off."
     yield "Have someone who knows these decisions judge whether the difference is justified."
 
 
@@ -113,6 +117,23 @@ def _raw_gap(report: AuditResult) -> str:
     return (
         f"Where {protected} is {disparity['group']}, {report['outcome']} {level}, against {other} "
         f"where it is {disparity['versus']}: a gap of {amounts.size(disparity['gap'])}."
+    )
+
+
+def _excused(report: AuditResult) -> str:
+    """Why a clear gap between the groups did not stand in the way of a pass."""
+    gap = report["disparity"]["intervals"]["gap"] if report["disparity"] else None
+    limits = report["findings"][0]["limits"]
+    if not gap or limits[0] <= (gap["estimate"] or 0) <= limits[1]:
+        return ""
+    if report["judge"] == "unfair" and report["legitimate"]:
+        return (
+            f"That gap is explained by {listed(report['legitimate']['mediators'])}, which "
+            "you accept."
+        )
+    return (
+        f"That gap comes from {listed(report['confounders'])}, named as a confounder, and this "
+        "verdict does not cover it. With --judge unfair it would."
     )
 
 
@@ -152,7 +173,9 @@ def _finding(report: AuditResult, finding: Finding) -> str:
         return "That gap is too clear to be chance."
     among = {
         "direct": "Among people who are alike in every other column",
-        "subgroup": f"Among people who are otherwise alike, and for whom {finding['where']}",
+        "subgroup": (
+            f"Among comparable people for whom {finding['where']} (measured on half of them)"
+        ),
         "through": f"By way of {finding['via']} alone",
     }.get(kind, f"Among people who are alike in {listed(alike)}" if alike else "In all")
     return f"{among}, {_moves(report, by, finding)} {whom}. That is too clear to be chance."
@@ -202,6 +225,14 @@ def _routes(report: AuditResult, headline: Finding) -> str:
     also = "also " * (headline["kind"] not in ("total", "unfair"))
     parts = [f"The difference {also}arises {along}."] * bool(along)
     parts += [f"Working the other way is an effect {against}."] * bool(against)
+    pair = headline["group"], headline["versus"]
+    direct = [
+        f for f in report["findings"] if (f["kind"], f["group"], f["versus"]) == ("direct", *pair)
+    ]
+    if direct and direct[0]["status"] == "passed":
+        parts.append(
+            "Among people who are alike in every column, it is on average too small to count."
+        )
     return " ".join(parts)
 
 

@@ -27,7 +27,7 @@ Report = Mapping[str, Any]
 
 _MOST_SMALL_EFFECTS, _MOST_PAIRS = 5, 4
 _ESTIMATORS = {
-    "boosted": "The estimator is boosted: it assumes no shape, and predicts each row from others.",
+    "boosted": "The estimator is boosted: it does not assume straight lines.",
     "linear": "The estimator is linear: least squares, which assumes straight lines.",
 }
 
@@ -153,7 +153,9 @@ def _split(report: AuditResult) -> Iterator[Section]:
     rows = [[name, *amounts.cells(part, identified=known)] for name, part in parts.items()]
     notes = ["The three parts add up to the gap."]
     if disparity["ratio"] is not None:
-        notes[0] += f" The ratio of {pair[0]} to {pair[1]} is {disparity['ratio']:.2f}."
+        notes[0] += (
+            f" The figure for {pair[0]} is {disparity['ratio']:.2f} times that for {pair[1]}."
+        )
     if not known:
         notes.append("This split is not identified for everyone; the warnings say why.")
     yield Section(
@@ -170,6 +172,9 @@ def _findings(report: AuditResult) -> Section:
         "are tested, one counts as shown only on more evidence than its own interval gives. "
         f"{_ESTIMATORS[report['estimator']]}{exact}"
     ]
+    size = Amounts.of(report).size(report["tolerance"] * report["outcome_sd"])
+    rule = f", or less where that would break a ratio of {report['ratio']}" * bool(report["ratio"])
+    notes.append(f"The tolerance is {report['tolerance']:g} SD, which is {size}{rule}.")
     if report["robustness"]:
         notes.append(
             "To explain away the effect in the verdict, a hidden confounder would have to account "

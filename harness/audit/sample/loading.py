@@ -70,10 +70,16 @@ def prepare(
         }
         prepared.rank(cast.label, (order or prepared.ranks) if shared else ())
     prepared.blank_odd_values()
+    prepared.recognise_codes([*cast.confounders, *cast.legitimate])
     return prepared
 
 
 def check_variation(sample: Sample) -> None:
+    if len(sample.lost.weights) and not sample.varies(sample.roles.outcome):
+        raise InputError(
+            f"{sample.roles.outcome} is blank or one value; if a blank means no, fill those "
+            "cells in."
+        )
     for name in (sample.roles.protected, sample.roles.outcome):
         if not sample.varies(name):
             raise InputError(

@@ -8,13 +8,14 @@ import numpy as np
 
 from harness.audit.estimators.design import Floats
 from harness.audit.result import WeightKind
-from harness.audit.sample.odd_values import missing_codes, named, strays
+from harness.audit.sample.odd_values import jumps_about, missing_codes, named, strays
 from harness.audit.sample.weights import checked_weights, looks_like_counts, unfolded
 from harness.data import Table, match_name
 from harness.data.names import folded
 from harness.errors import InputError
 
 MOST_WHOLE_GROUPS = 20
+_COUNT_NAMES = ("n", "count", "counts", "freq", "frequency")
 _SCALES = (
     ("none", "very low", "low", "medium", "moderate", "high", "very high"),
     ("none", "mild", "moderate", "severe"),
@@ -83,6 +84,8 @@ class Prepared:
         if not order and len(states) <= 2:
             return ()
         ranked = self._in_order(name, order)
+        if len(states) == 2 and name == self.outcome:
+            ranked = tuple(state for state in ranked if state in states)
         places = np.array([*(ranked.index(state) for state in states), np.nan])
         self.values[name] = places[np.nan_to_num(self.values[name], nan=-1).astype(int)]
         if len(ranked) == 2:
@@ -115,12 +118,28 @@ class Prepared:
             self.values[name] = values
             self._code_if_two_states(name)
 
+    def recognise_codes(self, names: Sequence[str]) -> None:
+        """To adjust for postcodes as a quantity would leave most of what they explain."""
+        for name in dict.fromkeys(names):
+            values, sides = self.values[name], [self.values[each] for each in self.protected]
+            if name not in self.levels and any(jumps_about(values, side) for side in sides):
+                self._code(name)
+                self.warnings.append(
+                    f"{name} was read as categories, since people with neighbouring values of it "
+                    "are unalike, as with postcodes."
+                )
+
+    def _code(self, name: str) -> None:
+        values, blank = self.values[name], np.isnan(self.values[name])
+        states = np.unique(values[~blank])
+        self.levels[name] = tuple(f"{state:.15g}" for state in states)
+        self.values[name] = np.where(blank, np.nan, np.searchsorted(states, values))
+
     def _code_if_two_states(self, name: str) -> None:
         """As in yes, no and a code for no answer, or in a box that is ticked or left blank."""
         values = self.values[name]
-        if (blank := np.isnan(values)).any() and len(states := np.unique(values[~blank])) <= 2:
-            self.levels[name] = tuple(f"{state:.15g}" for state in states)
-            self.values[name] = np.where(blank, np.nan, np.searchsorted(states, values))
+        if (blank := np.isnan(values)).any() and len(np.unique(values[~blank])) <= 2:
+            self._code(name)
 
     def _in_order(self, name: str, order: Sequence[str]) -> tuple[str, ...]:
         states = self.levels[name]
@@ -145,6 +164,9 @@ class Prepared:
         )
 
     def _look_for_counts(self) -> None:
+        for name in self.values:
+            if folded(name) in _COUNT_NAMES and name not in (*self.levels, self.outcome):
+                self.warnings.append(f"If {name} counts or weighs people, add --weights {name}.")
         if sum(name not in self.levels for name in self.values) > 3:
             return
         for name, values in self.values.items():

@@ -14,7 +14,7 @@ from harness.audit.estimators.design import Design, Flags, Floats, Ints
 from harness.audit.roles import Pair, Roles
 from harness.audit.sample.attributes import BLANK, Attribute, with_blank_state
 from harness.audit.sample.odd_values import deviation, named, steady_deviation
-from harness.audit.sample.prepared import Prepared
+from harness.audit.sample.prepared import Prepared, has_few_whole_values
 from harness.errors import InputError
 
 FEWEST_ROWS = 10
@@ -45,7 +45,8 @@ class Sample:
         if self.rows < FEWEST_ROWS:
             raise InputError(
                 f"The table has {self.rows} rows with an outcome; an audit needs at least "
-                f"{FEWEST_ROWS}."
+                f"{FEWEST_ROWS}. If a column counts people, add --weights COLUMN "
+                "--weights-are counts."
             )
         weights = np.ones(len(kept)) if table.weights is None else table.weights
         weights = weights / weights[kept].mean()
@@ -171,6 +172,14 @@ class Sample:
         if blank := self.with_blanks(self.covariates):
             found.append(
                 f"Rows with a blank in {', '.join(blank)} were kept: being blank counts as a value."
+            )
+        if roles.label and (unknown := np.isnan(self.table.values[roles.label][self.kept]).sum()):
+            found.append(f"{unknown:,} rows have no {roles.label}, and are in no error rate.")
+        whole = not self.groups and (self.protected == self.protected.round()).all()
+        if whole and not has_few_whole_values(self.protected):
+            found.append(
+                f"{roles.protected} was read as a quantity; if its numbers are codes, add it "
+                "to --categorical."
             )
         if self._outliers.any():
             found.append(
