@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, dropwhile
 
 import numpy as np
 
@@ -16,14 +16,14 @@ from harness.data.tables.lists import header_places
 from harness.data.tables.numerals import parse_number
 
 _WORDS = {"": 0, "-": 0, ".": 0, "na": 0, "false": 0, "no": 0, "true": 1, "yes": 1, "x": 1}
-_EFFECT_FIRST = re.compile(r"(effect|to|target|child)s?\W*[\\/]\W*(cause|from|source|parent)s?\W*")
+_EFFECT_FIRST = re.compile(r"(effect|to|child)s?|(effect|to|target|child)s?\W*[\\/].*")
 _CAUSAL_LEARN = {-1: "", 1: ">", 2: "o"}
 _PCALG = {1: "o", 2: ">", 3: ""}
 
 
 def adjacency(rows: Rows) -> Statements | None:
     """None if the rows are no square matrix. Raises `ValueError` on one that is no graph."""
-    rows = [row for row in rows if any(row)]
+    rows = [*dropwhile(lambda row: sum(map(bool, row)) < 2, filter(any, rows))]  # Past any title.
     if len(rows) > 2 and _numbers(rows, len(rows)) is not None:
         raise ValueError("its matrix has no names; put them in a first row")
     size = len(rows) - 1
@@ -33,7 +33,8 @@ def adjacency(rows: Rows) -> Statements | None:
     names, body = header[-size:], rows[1:]
     labels = [folded(row[0]) for row in body]
     if sorted(labels) == sorted(map(folded, names)):
-        body = [body[labels.index(folded(name))][1:] for name in names]
+        # A workbook's rows end at their last filled cell.
+        body = [body[labels.index(folded(name))][1:] + [""] * size for name in names]
     elif header_places(rows, EDGE_COLUMNS):
         return None
     elif len(body[0]) > size and labels in ([*map(str, range(i, size + i))] for i in (0, 1)):

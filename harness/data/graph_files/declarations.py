@@ -12,7 +12,9 @@ from harness.data.names import folded, match_name, tidy
 from harness.graph import Edge, Graph, reachable
 
 _SYMBOL = re.compile(r"([<o@]?)[-=–—]+([>o@|]?)")
-_ONE_CHARACTER = {"→": "->", "⟶": "->", ">": "->", "←": "<-", "<": "<-", "↔": "<->", "<>": "<->"}
+_SIGNS = {"->": "→ ⟶ ⇒ >", "<-": "← ⟵ ⇐ <", "<->": "↔ ⟷ ⇔ <>"}
+_ONE_CHARACTER = {sign: arrow for arrow, signs in _SIGNS.items() for sign in signs.split()}
+_LATENT = ("latent", "unobserved", "u")
 _SERIAL_ID = re.compile(r"(?:n|node)?\d+")
 _EXAMPLES = 3
 
@@ -47,6 +49,13 @@ def arrow_of(symbol: str) -> str | None:
         return None
     start, end = (mark.replace("@", "o").replace("|", ">") for mark in found.groups())
     return arrow_between(start, end)
+
+
+def is_latent(attributes: Mapping[str, object]) -> bool:
+    """As dagitty marks a node, or as DoWhy does."""
+    said = {key: str(value).lower() for key, value in attributes.items()}
+    marked = any(said.get(key) in ("true", "1", "yes") for key in _LATENT)
+    return marked or said.get("observed") in ("no", "false", "0")
 
 
 def graph_of(found: Statements, names: Sequence[str] | None) -> Graph:

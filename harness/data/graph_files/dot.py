@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import html
 import re
 
-from harness.data.graph_files.declarations import Statements, arrow_between, arrow_of
+from harness.data.graph_files.declarations import Statements, arrow_between, arrow_of, is_latent
+from harness.data.tables.numerals import parse_number
 from harness.graph import Graph
 
 _TOKEN = re.compile(
@@ -15,7 +17,6 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _ENDS_DRAWN = {"forward": (False, True), "back": (True, False), "both": (True, True)}
-_LATENT = {"latent", "unobserved", "u"}
 OPENING = re.compile(
     r"""(?:\s|//[^\n]*\n|\#[^\n]*\n|/\*(?:[^*]|\*(?!/))*\*/)*+(strict\s+)?
     (digraph|graph|dag|pdag|mag|pag)\b\s*("[^"]*"|\w+)?\s*\{""",
@@ -74,11 +75,17 @@ class _Parser:
             arrows.append(arrow)
             ends.append(self._end(edge_defaults))
         attributes = self._attributes()
-        if not arrows and attributes.get("label", "\\N") != "\\N":
-            self.found.labels.update(dict.fromkeys(ends[0], _plain_label(attributes["label"])))
-        if not arrows and _is_latent(attributes):
+        label = attributes.get("label", attributes.get("name", "\\N"))  # igraph gives a name.
+        if not arrows and label != "\\N":
+            self.found.labels.update(dict.fromkeys(ends[0], _plain_label(label)))
+        if not arrows and is_latent(attributes):
             self.found.hidden.update(ends[0])
         attributes = edge_defaults | attributes
+        if arrows and parse_number(attributes.get("weight", "")) == 0:
+            self.found.warnings.append(
+                f"The edge from {', '.join(ends[0])} with weight 0 was kept, since Graphviz draws "
+                "it. If it is no edge, remove it."
+            )
         for left, arrow, right in zip(ends, arrows, ends[1:], strict=False):
             if "invis" not in attributes.get("style", ""):
                 self.found.links += [(a, _drawn(arrow, attributes), b) for a in left for b in right]
@@ -133,13 +140,9 @@ def _drawn(arrow: str, attributes: dict[str, str]) -> str:
     return arrow_between(*marks)
 
 
-def _is_latent(attributes: dict[str, str]) -> bool:
-    """As dagitty marks a node, or as DoWhy does."""
-    marked = any(attributes.get(key, "").lower() in ("true", "1", "yes") for key in _LATENT)
-    return marked or attributes.get("observed", "").lower() in ("no", "false")
-
-
 def _plain_label(label: str) -> str:
+    if label.startswith("<") and label.endswith(">"):
+        return html.unescape(re.sub("<[^<>]*>", " ", label[1:-1]))
     return re.sub(r"\\[nlr]", " ", label)
 
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from harness.data.graph_files.declarations import Statements, arrow_of, some
+from harness.data.graph_files.declarations import Statements, arrow_between, arrow_of, some
 from harness.data.names import folded
 from harness.data.tables.headers import Rows
 from harness.data.tables.lists import Titles, header_places, records
@@ -16,11 +17,31 @@ from harness.errors import InputError
 EDGE_COLUMNS: Titles = {
     "cause": ("cause", "from", "source", "parent", "src", "fromnode", "sourcenode", "node1"),
     "effect": ("effect", "to", "target", "child", "dst", "tonode", "targetnode", "node2"),
-    "weight": ("weight", "coefficient", "coef", "strength", "estimate", "value"),
+    "weight": (
+        "weight",
+        "coefficient",
+        "coef",
+        "strength",
+        "estimate",
+        "value",
+        "beta",
+        "w",
+        "weights",
+        "edgeweight",
+        "effectsize",
+        "probability",
+        "prob",
+        "frequency",
+        "freq",
+    ),
     "kind": ("kind", "type", "edgetype", "edgekind", "arrow", "interaction", "relation"),
     "direction": ("direction", "dir", "orientation"),
     "directed": ("directed", "isdirected"),
     "present": ("edge", "present", "exists", "hasedge", "isedge"),
+    "undirected": ("undirected",),
+    "bidirected": ("bidirected",),
+    "start": ("endpoint1", "mark1"),
+    "end": ("endpoint2", "mark2"),
 }
 _WORDS = {
     "->": "directed forward forwards causal cause causes direct arrow to positive negative",
@@ -30,6 +51,8 @@ _WORDS = {
     None: "noedge absent independent",
 }
 _KINDS = {word: arrow for arrow, words in _WORDS.items() for word in words.split()}
+_IDS = re.compile(r"(id|index)$")
+_ENDS = {"tail": "", "arrow": ">", "circle": "o"}
 _NO = {"0", "0.0", "false", "no", "n", "f", "none"}
 _YES = {"1", "1.0", "true", "yes", "y", "t"}
 
@@ -43,7 +66,7 @@ def edge_list(rows: Rows, path: str | Path, names: Sequence[str] | None) -> Stat
         rows = [header, *rows]
         found.warnings.append(f"{called(path)} has no header; its first column was read as causes.")
     edges = []
-    for line, row in records(rows, path, EDGE_COLUMNS):
+    for line, row in records(_retitled(rows, found.warnings), path, EDGE_COLUMNS):
         cause = row["cause"]
         if row["effect"] and not cause:
             raise InputError(f"Row {line} of {path} has no cause; add one or remove the row.")
@@ -56,6 +79,29 @@ def edge_list(rows: Rows, path: str | Path, names: Sequence[str] | None) -> Stat
             found.add(cause, None, cause)
     add_edges(found, edges)
     return found
+
+
+def _retitled(rows: Rows, warnings: list[str]) -> Rows:
+    """With a known title over each column whose cells show what it is."""
+    start, places = header_places(rows, EDGE_COLUMNS) or (0, {})
+    header, body = list(rows[start]), [row for row in rows[start + 1 :] if _has_content(row)]
+    if body and all(len(row) == len(header) + 1 and row[0].strip("[,]").isdigit() for row in body):
+        header.insert(0, "")  # R leaves out the title of its row numbers.
+        return _retitled([*rows[:start], header, *rows[start + 1 :]], warnings)
+    titles = [*map(folded, header)]
+    for index, title in enumerate(titles):
+        cells = [row[index] for row in body if index < len(row) and row[index]]
+        if title == "effect" and "cause" not in titles and {"to", "target"} & {*titles}:
+            header[index] = "weight"
+        elif index in places.values() or not cells:
+            continue
+        elif all(arrow_of(cell) or folded(cell).endswith("directed") for cell in cells):
+            header[index] = "kind"
+        elif title and any(map(_is_zero, cells)) and not _IDS.search(title):
+            warnings.append(
+                f"The column {header[index]} was not read. If its 0 means no edge, name it weight."
+            )
+    return [*rows[:start], header, *rows[start + 1 :]]
 
 
 def add_edges(found: Statements, rows: Sequence[Mapping[str, str]]) -> None:
@@ -85,6 +131,13 @@ def arrows_in(rows: Sequence[Mapping[str, str]], unknown: list[str]) -> list[str
 
 
 def _arrow_in(row: Mapping[str, str], unknown: list[str]) -> str | None:
+    for kind in ("undirected", "bidirected"):
+        if row.get(kind, "").lower() in _YES:
+            return _KINDS[kind]
+    ends = [row.get(end, "").lower() for end in ("start", "end")]
+    if {*ends} <= _ENDS.keys():
+        return arrow_between(*(_ENDS[end] for end in ends))
+    unknown += filter(None, ends)
     for key, if_no in (("present", None), ("kind", None), ("direction", "--"), ("directed", "--")):
         cell = row.get(key, "").lower()
         word = "".join(filter(str.isalnum, cell))

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import ast
+import json
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from xml.etree import ElementTree
 
 from harness.data.graph_files import arrow_text, bif_structure, dot, markup
 from harness.data.graph_files.adjacency import adjacency
@@ -21,6 +22,8 @@ from harness.errors import InputError
 from harness.graph import Graph
 
 _WANTED = "an edge CSV with cause,effect columns, a named matrix, or a DOT, GraphML or dagitty file"
+# What networkx writes after each edge of a list. Only the weight is read.
+_ATTRIBUTES = re.compile(r"(?m)\{(?=')(?:[^{}\n]*'weight': (?:np\.\w+\()?([-+.\de]+))?[^{}\n]*\}$")
 _MERMAID = re.compile(r"(?:graph|flowchart) (?:TD|TB|BT|LR|RL)\b(?!\s*\{)")
 
 
@@ -47,7 +50,7 @@ def read_graph(
         else:
             text = decoded(content, path, _WANTED, legacy=encoding, notes=notes)
             found = _from_text(unfenced(text), path, known)
-    except (ValueError, ElementTree.ParseError, RecursionError) as error:
+    except (ValueError, SyntaxError, RecursionError) as error:
         raise InputError(
             f"{called(path)} is not a readable graph ({error}); give {_WANTED}."
         ) from None
@@ -67,6 +70,8 @@ def _from_text(lines: str, path: str | Path, names: Sequence[str] | None) -> Sta
         return markup.graphml(text)
     if re.match(r"\{|\[\s*[\[{\]]", text):
         return markup.json_graph(text)
+    if re.match(r"\[\s*\(", text):  # As Python prints a list of edges.
+        return markup.json_graph(json.dumps(ast.literal_eval(text), default=str))
     if dot.OPENING.match(text):
         return dot.parse(text)
     if markup.GML.match(text):
@@ -81,7 +86,7 @@ def _from_text(lines: str, path: str | Path, names: Sequence[str] | None) -> Sta
         raise ValueError("Mermaid is not read")
     if Path(path).suffix.lower() in (".dot", ".gv", ".dagitty"):
         return dot.parse(text)
-    rows = split_list_text(lines, path, EDGE_COLUMNS)
+    rows = split_list_text(_ATTRIBUTES.sub(r"\1", lines), path, EDGE_COLUMNS)
     if arrow_text.has_arrows(text) and not header_places(rows, EDGE_COLUMNS):
         return arrow_text.arrow_lines(text)
     return _from_rows(rows, path, names)

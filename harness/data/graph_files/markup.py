@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 from xml.etree import ElementTree
 
-from harness.data.graph_files.declarations import Statements, arrow_between
+from harness.data.graph_files.declarations import Statements, arrow_between, is_latent
 from harness.data.graph_files.edge_lists import EDGE_COLUMNS, add_edges
 from harness.data.names import folded
 
@@ -27,23 +27,23 @@ def graphml(text: str) -> Statements:
         listed = element.iterfind("{*}data")
         return {keys.get(data.get("key"), ""): (data.text or "").strip() for data in listed}
 
-    names = {}
+    names, nodes = {}, []
     for node in graph.iterfind(".//{*}node"):
         labels = [text for key, text in attributes(node).items() if key in ("name", "label")]
         labels += [node.findtext("{*}data//{*}NodeLabel", ""), node.get("id", "")]
         names[node.get("id", "")] = next(filter(str.strip, labels), "")
+        nodes.append((names[node.get("id", "")], attributes(node)))
     default = "false" if graph.get("edgedefault") == "undirected" else "true"
     rows = []
     for edge in graph.iterfind(".//{*}edge"):
         a, b = (names.setdefault(end, end) for end in map(edge.get, ("source", "target"), ("", "")))
         row = _edge_row(a, b, attributes(edge), edge.get("directed", default) in ("true", "1"))
         if (drawn := edge.find(".//{*}Arrows")) is not None:  # yEd keeps the direction here.
-            heads = (">" * (drawn.get(end, "none") != "none") for end in ("source", "target"))
-            row |= {"kind": arrow_between(*heads), "directed": ""}
+            row |= _drawn(drawn.get("source"), drawn.get("target"))
         rows.append(row)
     if not all(names.values()):
         raise ValueError("a node or an end of an edge has no name")
-    return _statements(list(names.values()), rows)
+    return _statements(nodes, rows)
 
 
 def gml(text: str) -> Statements:
@@ -56,9 +56,14 @@ def gml(text: str) -> Statements:
     names = {
         node: str(data.get("name", data.get("label", node))) for node, data in graph.nodes.items()
     }
-    listed = graph.edges(data=True)
-    rows = [_edge_row(names[a], names[b], data, graph.is_directed()) for a, b, data in listed]
-    return _statements(list(names.values()), rows)
+    rows = []
+    for a, b, data in graph.edges(data=True):
+        row = _edge_row(names[a], names[b], data, graph.is_directed())
+        drawn = data.get("graphics") if graph.is_directed() else None
+        if isinstance(drawn, dict) and "sourceArrow" in drawn:
+            row |= _drawn(drawn["sourceArrow"], drawn.get("targetArrow"))
+        rows.append(row)
+    return _statements([(names[node], data) for node, data in graph.nodes.items()], rows)
 
 
 def json_graph(text: str) -> Statements:
@@ -78,7 +83,14 @@ def json_graph(text: str) -> Statements:
             rows += [_json_edge(edge, names, True) | {"kind": kind} for edge in whole.get(kind, ())]
     except (KeyError, TypeError, ValueError):
         raise ValueError("`edges` must be a list of [cause, effect] pairs") from None
-    return _statements([names[key] for key in ids], rows)
+    listed = zip(ids, nodes, strict=True)
+    return _statements([(names[key], n if isinstance(n, dict) else {}) for key, n in listed], rows)
+
+
+def _drawn(*ends: str | None) -> dict[str, str]:
+    """The cells of an edge whose source and target yEd draws with these shapes."""
+    heads = (">" * (shape not in (None, "none")) for shape in ends)
+    return {"kind": arrow_between(*heads), "directed": ""}
 
 
 def _json_edge(edge: Any, names: Mapping[Any, str], directed: bool) -> dict[str, str]:
@@ -106,14 +118,14 @@ def _known(attributes: Mapping[str, Any]) -> dict[str, Any]:
 def _edge_row(a: str, b: str, attributes: Mapping[str, Any], directed: bool) -> dict[str, str]:
     """An edge as a row of an edge list, whose columns are its attributes."""
     row = {key: str(value) for key, value in _known(attributes).items() if value is not None}
-    for kind in ("undirected", "bidirected"):
-        if str(attributes.get(kind)).lower() in ("true", "1"):
-            row["kind"] = kind
     return {"directed": str(directed)} | row | {"cause": a, "effect": b}
 
 
-def _statements(nodes: list[str], rows: list[dict[str, str]]) -> Statements:
+def _statements(
+    nodes: Sequence[tuple[str, Mapping[str, Any]]], rows: list[dict[str, str]]
+) -> Statements:
     ends = [row[end] for row in rows for end in ("cause", "effect")]
-    found = Statements({name: name for name in [*nodes, *ends]})
+    found = Statements({name: name for name in [*dict(nodes), *ends]})
+    found.hidden = {name for name, attributes in nodes if is_latent(attributes)}
     add_edges(found, rows)
     return found

@@ -14,6 +14,7 @@ from harness.data.names import tidy
 from harness.data.tables.numerals import (
     MISSING,
     MISSING_NUMBER,
+    amount_unit,
     decimal_mark,
     is_money_or_percent,
     is_number,
@@ -116,8 +117,12 @@ def _column_mark(
     grouped = gap and (len(listed) >= 20 or any(each.endswith("0") for each in listed))
     if grouped:
         chosen = None if point == mark else _OTHER_MARK[mark]
-    elif point or separator in (None, ",") or re.search("[$£]", cell):
+    elif point or re.search("[$£]", cell):
         chosen = point or "."
+    elif amount_unit(cell) not in (None, "", "%"):
+        chosen = _OTHER_MARK[mark]  # Money seldom has three decimals.
+    elif separator in (None, ","):
+        chosen = "."
     else:
         chosen = mark if (mark == ",") == (separator == ";") else None
     if chosen is None:

@@ -43,7 +43,7 @@ def read_delimited(
 ) -> Cells:
     with _as_text(stream, source, encoding) as text:
         head = text.read(BLOCK)
-    if re.match(r'\s*(<[?!a-zA-Z]|\[\s*[{\[]|\{\s*["\\])', head):
+    if re.match(r'\s*(<[?!]|<[a-zA-Z][^,;\t]*[\s<]|\[\s*[{\[]|\{\s*["\\])', head):
         raise InputError(f"{source} holds markup or JSON, not a table; save it as CSV.")
     if len(head) == BLOCK:
         head = head[: max(head.rfind("\n"), head.rfind("\r"), 0)]

@@ -96,7 +96,7 @@ def names_and_start(
     elif _holds_data(names, below, numeric, titled, notes):
         raise InputError(
             f"{source} starts with data, not names ({_quoted(names)}); name its columns with "
-            "--columns A,B,C, or add a row of names."
+            "--columns A,B,C. If those are its names, repeat them there."
         )
     if not body:
         raise InputError(f"{source} has column names but no rows; give a table with data in it.")
@@ -138,19 +138,20 @@ def _holds_data(
     numbers = [name for name in names if _is_amount(name) and not _YEAR.fullmatch(name)]
     counting = len(numbers) > 1 and numbers[0] in ("0", "1") and all(map(str.isdecimal, numbers))
     counting = counting and all(int(b) - int(a) == 1 for a, b in pairwise(numbers))
-    if counting and len(numbers) == sum(map(bool, names)):  # As pandas names unnamed columns.
+    if titled:
+        return False
+    words = {i: cells for i, cells in below.items() if i not in numeric and _is_word(names[i])}
+    recurring = sum(names[index] in cells for index, cells in words.items())
+    new = sum(names[i] not in c and 2 * len(set(c)) <= len(c) for i, c in words.items())
+    # pandas numbers its unnamed columns. Labels that never recur are names.
+    if (counting and len(numbers) == sum(map(bool, names))) or (numbers and new > 1 > recurring):
         notes.append(
             f"The first row, {_quoted(names)}, was read as names. If it is data, give --columns."
         )
         return False
-    if titled:
-        return False
-    alike = 0 if counting else len(numbers)
-    for index, cells in below.items():
-        if index not in numeric and _is_word(names[index]):
-            few_labels = 2 * len(set(cells)) <= len(cells)
-            alike += 1 if names[index] in cells else -few_labels
-    return alike > 0 or (not counting and 2 * len(numbers) > len(names))
+    if counting or not numbers:
+        return recurring > 3 * new  # A column `smoker` may well hold the label smoker.
+    return len(numbers) + recurring > new or 2 * len(numbers) > len(names)
 
 
 def _are_numbers(cells: Sequence[str]) -> bool:

@@ -15,7 +15,8 @@ MISSING_NUMBER = MISSING | {"none", "missing", "unknown", "n.a.", "nd", "..", "k
 _SIGNS = "$¢£¤¥฿\u20a0-\u20c0﷼"
 _CODES = """usd eur gbp jpy cny rmb chf cad aud nzd hkd sgd inr krw brl mxn rub try zar sek nok dkk
     isk pln czk huf ron bgn uah ils aed sar egp ngn kes pkr bdt thb idr myr php vnd twd ars clp cop
-    kr fr sfr rs rp rm zł kč lei tl р руб грн 円 元 원"""
+    qar kwd bhd omr jod iqd irr mad dzd tnd ghs tzs ugx etb xof xaf lkr npr kzt uzs byn rsd hrk mkd
+    uyu crc gtq kr fr sfr rs rp rm s/ ksh zł kč lei tl р руб грн лв 円 元 원"""
 _SPELLINGS = {
     "usd": ("$", "us$", "dollar", "dollars"),
     "eur": ("€", "euro", "euros"),
@@ -25,15 +26,20 @@ _SPELLINGS = {
 }
 _CURRENCIES = {code: code for code in _CODES.split()}
 _CURRENCIES |= {name: code for code, names in _SPELLINGS.items() for name in names}
+_ALSO_IN_LABELS = {"r": "zar", "rm": "rm", "rp": "rp"}
+"""R1 and RM101 are labels, but R1,200 is money."""
 _SIGN = re.compile(rf"[a-z]{{0,3}}[{_SIGNS}]")
 
 _TO_ASCII = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}  # Full-width forms.
-_TO_ASCII |= {ord(wide): ord(plain) for wide, plain in ("−-", "–-", "￥¥")}
+_TO_ASCII |= {ord(wide): ord(plain) for wide, plain in ("−-", "–-", "￥¥", "٫.", "٬,")}
+_TO_ASCII |= {zero + digit: ord("0") + digit for zero in map(ord, "٠۰") for digit in range(10)}
+_TO_ASCII |= dict.fromkeys(map(ord, "\u200e\u200f\u061c"), ord(" "))  # Marks of direction.
 _DECORATION = re.compile(rf"[{_SIGNS}%'’]|(?<!\d) | (?!\d{{3}}(?!\d))|(?<=\d) (?=\d{{3}})")
 _PLAIN = re.compile(r"[-+\d.,]+(?:e[-+]?\d+)?|[-+]?(?:inf|infinity|∞)")
 # Two letters against digits are an identifier, such as rs1234, and no currency.
 _WITH_UNIT = re.compile(
-    rf"""(?P<open>[-+(' ]*) (?P<before>[a-z]{{0,3}}[{_SIGNS}]|[a-z]{{3}}|[^\W\d]+\.?[ ]|[a-z]+\.|%)?
+    rf"""(?P<open>[-+(' ]*)
+    (?P<before>[a-z]{{0,3}}[{_SIGNS}]|[a-z]{{3}}|[^\W\d]+\.?[ ]|[a-z]+\.|%|s/\.?|r[mp]?)?
     (?P<number>[-+( ]*[.,]?\d[\d.,'’ ]*(?:e[-+]?\d+)?[-) ]*|[ ]?-[ ]?)
     (?P<after>(?:[^\W\d_]|[%°{_SIGNS}])[^\d()]{{0,14}}?\d?)? (?P<close>[-)]?)""",
     re.VERBOSE,
@@ -78,6 +84,10 @@ def split_unit(text: str) -> tuple[str, str] | None:
         return None
     before, after = ((found[side] or "").strip(" .") for side in ("before", "after"))
     numeral = (found["open"] + found["number"].strip() + found["close"]).strip()
+    if before in _ALSO_IN_LABELS and (before == "r" or f"{before} " not in text):
+        if not re.search(r"\d[., ]\d\d", numeral):
+            return None
+        before = _ALSO_IN_LABELS[before]
     if before and not is_money_or_percent(_CURRENCIES.get(before, before)):
         return None
     if before and after and after not in _CURRENCIES:
@@ -108,4 +118,4 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 
 
 def _normal(text: str) -> str:
-    return (text if text.isascii() else text.translate(_TO_ASCII)).lower()
+    return (text if text.isascii() else text.translate(_TO_ASCII).strip()).lower()

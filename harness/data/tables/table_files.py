@@ -18,7 +18,8 @@ from harness.data.tables.delimited import Cells, read_delimited
 from harness.data.tables.headers import SAMPLE_ROWS, names_and_start, with_distinct_names
 from harness.data.tables.limits import check_size
 from harness.data.tables.numerals import decimal_mark, is_number
-from harness.data.tables.totals import without_named_totals, without_sums
+from harness.data.tables.total_labels import without_named_totals
+from harness.data.tables.totals import without_sums
 from harness.data.tables.typed_formats import PARQUET, STATA, read_parquet, read_stata
 from harness.data.tables.workbooks import is_workbook, text_rows, workbook_rows
 from harness.data.text_files import encoding_of, text_encoding
@@ -201,10 +202,12 @@ def _without_clutter(frame: pd.DataFrame, names: list[str], notes: list[str]) ->
         repeats = frame.loc[frame[named[-1]] == names[named[-1]], named[0]]
         clutter[repeats.index[repeats.map(tidy) == names[named[0]]]] = True
     for row in frame.index[~clutter][:-11:-1]:
-        first = frame.loc[row].dropna().iloc[0]
+        index, first = next(iter(frame.loc[row].dropna().items()))
         words = isinstance(first, str) and not is_number(tidy(first))
         if not words or filled[row] > max(1, len(named) // 4):
             break
+        if frame[index][filled > filled[row]].isin([first]).any():
+            break  # A usual label: the row only lacks its other values.
         clutter[row] = True
         notes.append(f"The row {tidy(first)[:40]!r} below the table was skipped.")
     return frame[~clutter] if clutter.any() else frame

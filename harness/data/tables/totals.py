@@ -1,140 +1,168 @@
-"""Find the rows that sum up a table's other rows. One can make an effect ten times larger."""
+"""Find the rows whose numbers sum up other rows. One can make an effect ten times larger."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
-from harness.data.names import tidy
-from harness.data.tables.numerals import amount_unit
+from harness.data.tables.total_labels import HOLDS_TOTAL, MOST_AT_AN_END
 
-_TOTAL = (
-    r"(?:grand[ -]?|sub[ -]?|sous-)?(?:totals?|totale|totaal|totalt|totaux)(?: g[eé]n?[eé]?ral)?"
-    r"|sum|summe|summa|suma|soma|somme|gesamt(?:summe|ergebnis)?|insgesamt|(?:zwischen|end)summe"
-    r"|razem|celkem|toplam|yhteensä|итого?|всего|[合总總小][计計]|[합총소]계|σ"
-)
-_AVERAGE = r"average|avg|mean|mittelwert|durchschnitt|moyenne|promedio|gemiddelde|среднее|平均"
-_OTHER = r"median|min(?:imum)?|max(?:imum)?|count|n|s\.?d|st\.? ?d(?:ev)?|standard deviation|\d\d%"
-_MOST_AT_AN_END = 10
 _MOST_LABELS = 10_000
-
-
-def _label(words: str) -> re.Pattern[str]:
-    return re.compile(rf"\W*(?:{words})\W*(?:\(.*\))?", re.IGNORECASE)
-
-
-_TOTAL_LABEL, _SURE_LABEL = _label(_TOTAL), _label(f"{_TOTAL}|{_AVERAGE}")
-_ANY_LABEL = _label(f"{_TOTAL}|{_AVERAGE}|{_OTHER}")
-_HOLDS_TOTAL = re.compile(rf"\b(?:{_TOTAL}|ergebnis|all)\b", re.IGNORECASE)
-
-
-def without_named_totals(frame: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    """Drop the rows at either end that say what they are, such as Total and Average.
-
-    A label that other rows have too is a category. Max or Count alone could be a name.
-    """
-    ends = min(_MOST_AT_AN_END, len(frame) - 1)
-    last = _named_run(frame, range(len(frame) - 1, len(frame) - 1 - ends, -1), _ANY_LABEL)
-    last = last if any(map(_SURE_LABEL.fullmatch, last.values())) else {}
-    found = _named_run(frame, range(ends), _TOTAL_LABEL) | last
-    for row in sorted(found):
-        notes.append(f"The row {found[row][:40]!r} sums up the other rows, and was left out.")
-    return _without(frame, found)
+_MOST_TOWERING = 1_000
+_COLUMNS_SORTED = 10
+_FEWEST_ROWS = 4
+_ROWS_THAT_RULE_OUT_CHANCE = 10
 
 
 def without_sums(frame: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """Drop the rows whose numbers are the sums, or the means, of a group's rows or of all."""
     kinds = [dtype.kind for dtype in frame.dtypes]
     numeric = [index for index, kind in enumerate(kinds) if kind in "iuf"]
-    if not numeric or len(frame) < 5:
+    if not numeric or len(frame) <= _FEWEST_ROWS:
         return frame
     texts = [frame.iloc[:, index] for index, kind in enumerate(kinds) if kind in "OUT"]
+    left = np.arange(len(frame))
     with np.errstate(all="ignore"):
-        for suspects in _suspects(texts):
-            if len(rows := _subtotals(frame, numeric, suspects)):
+        for find in (_subtotals, _summaries_at_an_end, _towering):
+            if len(rows := find(frame.iloc[:, numeric], texts)):
+                first, kept = left[rows].min() + 1, ~np.isin(np.arange(len(frame)), rows)
                 notes.append(
-                    f"{len(rows):,} rows, from data row {rows[0] + 1:,} on, hold the totals of "
-                    "groups of other rows, and were left out."
+                    f"Data row {first:,} holds totals or means of other rows, and was left out."
+                    if len(rows) == 1
+                    else f"{len(rows):,} rows, from data row {first:,} on, hold totals or means of "
+                    "other rows, and were left out."
                 )
-                frame = _without(frame, rows)
-                break
-        for ends, place in (([-3, -2, -1], "last 3 rows"), ([-2, -1], "last 2 rows")):
-            if _sum_up_the_rest(frame, numeric, ends):
-                notes.append(f"The {place} hold totals or means of the others, and were left out.")
-                return _without(frame, ends)
-        for row, place in ((-1, "last"), (0, "first")):
-            if _sum_up_the_rest(frame, numeric, [row]):
-                notes.append(
-                    f"The {place} row holds totals or means of the others, and was left out."
-                )
-                return _without(frame, [row])
+                frame, left, texts = frame[kept], left[kept], [each[kept] for each in texts]
+    for name, column in frame.iloc[:, numeric[:_COLUMNS_SORTED]].items():
+        sizes = _sizes(column)
+        row = int(sizes.argmax())
+        if sizes[row] > 10 * np.delete(sizes, row).max() > 0 and _is_marked(texts, row):
+            notes.append(
+                f"In {name}, data row {left[row] + 1:,} is over ten times any other, and was kept. "
+                "If it holds totals, remove it."
+            )
+            break
     return frame
 
 
-def _named_run(frame: pd.DataFrame, rows: range, pattern: re.Pattern[str]) -> dict[int, str]:
-    found = {}
-    for row in rows:
-        cells = enumerate(frame.iloc[row])
-        words = ((i, c) for i, c in cells if isinstance(c, str) and c.strip(" -"))
-        index, cell = next(
-            ((i, c) for i, c in words if amount_unit(tidy(c)) in (None, "%")), (0, "")
+def _summaries_at_an_end(numbers: pd.DataFrame, texts: list[pd.Series]) -> list[int]:
+    """The last rows, or the first, if each is a statistic of the rest and one a sum or a mean."""
+    size = len(numbers)
+    for count in [*range(min(MOST_AT_AN_END, size - _FEWEST_ROWS), 0, -1), 0]:
+        rows, rest = (
+            ([*range(size - count, size)], slice(-count)) if count else ([0], slice(1, None))
         )
-        if not pattern.fullmatch(tidy(cell)) or frame.iloc[:, index].isin([cell]).sum() > 1:
-            break
-        found[row] = tidy(cell)
-    return found
+        if count > 3 and not (texts and all(each.iloc[rows].isna().all() for each in texts)):
+            continue
+        values = _floats(numbers.iloc[rows])
+        # A few rows rule out nearly every table, and spare a pass over all of a long one.
+        few = numbers.iloc[rest].iloc[:: size // 200 + 1].astype(float)
+        far = np.abs(values) > 2 * few.abs().max().to_numpy()
+        central = ~(np.abs(values - few.mean().to_numpy()) > 0.5 * few.std().to_numpy())
+        if not (far.any() or central.all(axis=1).any()):
+            continue
+        body = numbers.iloc[rest].astype(float)
+        known = body.describe()
+        known.loc["sum"] = body.sum()
+        marked = [_is_marked(texts, row) for row in rows]
+        pairs = list(zip(values, marked, strict=True))
+        sure = [_sums_up(row, known, marked=mark, first=not count) for row, mark in pairs]
+        other = [mark and _is_statistic(row, known) for row, mark in pairs]
+        if any(sure) and np.logical_or(sure, other).all():
+            return rows
+    return []
 
 
-def _sum_up_the_rest(frame: pd.DataFrame, numeric: list[int], rows: list[int]) -> bool:
-    rest = slice(1, None) if rows == [0] else slice(rows[0])
-    if len(frame) - len(rows) < 4:
-        return False
-    values = frame.iloc[rows, numeric].to_numpy(dtype=float, na_value=np.nan)
-    # A few rows rule out nearly every table, and spare a pass over all of a long one.
-    few = frame.iloc[rest].iloc[:: len(frame) // 200 + 1, numeric].astype(float)
-    far = np.abs(values) > 2 * few.abs().max().to_numpy()
-    central = ~(np.abs(values - few.mean().to_numpy()) > 0.5 * few.std().to_numpy())
-    if not (far.any(axis=1) | central.all(axis=1)).all():
-        return False
-    body = frame.iloc[rest, numeric].astype(float)
-    sums, means, spread = (each.to_numpy() for each in (body.sum(), body.mean(), body.std()))
-    largest = np.maximum(body.max(), -body.min()).to_numpy()
-    for row in values:
-        filled = np.count_nonzero(np.nan_to_num(row))
-        is_sum = _close(row, sums)
-        is_mean = np.abs(row - means) < 0.01 * np.minimum(spread, np.abs(means) + 0.5)
-        # Totals go stale when rows are added or removed, but still tower over any one row.
-        # A first row that does so is more often the largest of a sorted table.
-        stale = (np.abs(row) > 5 * largest) & (row / sums > 0.5) & (row / sums < 2)
-        towers = (is_sum & (np.abs(row) > 2 * largest)).any() or (stale.sum() >= 2 and rows != [0])
-        totals = towers and 2 * (is_sum | is_mean | stale).sum() >= filled
-        if not (totals or (is_mean & (row % 1 != 0)).sum() >= max(2, 0.75 * filled)):
-            return False
-    return True
+def _sums_up(row: np.ndarray, known: pd.DataFrame, *, marked: bool | None, first: bool) -> bool:
+    """Whether `row` holds the sums or the means in `known`. With no mark, it takes more to tell."""
+    sums, means, spread, counts = known.loc[["sum", "mean", "std", "count"]].to_numpy()
+    largest = known.loc[["min", "max"]].abs().max().to_numpy()
+    filled, many = np.count_nonzero(np.nan_to_num(row)), counts.max() >= _ROWS_THAT_RULE_OUT_CHANCE
+    is_sum = _close(row, sums)
+    is_mean = np.abs(row - means) < 0.01 * np.minimum(spread, np.abs(means) + 0.5)
+    towers = (is_sum & (np.abs(row) > 2 * largest)).any()
+    if marked is False:
+        return bool(many and towers and is_sum.sum() >= min(2, filled))
+    if not (marked or many):
+        return bool(towers and is_sum.sum() == filled)
+    # Totals go stale when rows are added or removed, but still tower over any one row.
+    # A first row that does so is more often the largest of a sorted table.
+    stale = (np.abs(row) > 5 * largest) & (row / sums > 0.5) & (row / sums < 2)
+    telling = towers or (stale.sum() >= 2 and not first) or (marked and is_sum.sum() >= 2)
+    totals = telling and 2 * (is_sum | is_mean | stale | (row == counts)).sum() >= filled
+    return bool(totals or (is_mean & (row % 1 != 0)).sum() >= max(2, 0.75 * filled))
+
+
+def _is_statistic(row: np.ndarray, known: pd.DataFrame) -> bool:
+    agrees = np.isclose(row, known.to_numpy(), rtol=0.01, atol=0.005) | np.isnan(row)
+    return bool(agrees.all(axis=1).any())
+
+
+def _is_marked(texts: list[pd.Series], row: int) -> bool | None:
+    """Whether the row's text sets it apart, by a gap or a category of its own. None if no text."""
+    for column in texts:
+        cell = column.iloc[row]
+        if not isinstance(cell, str):
+            if column.iloc[[row]].hasnans and 2 * column.count() > len(column):
+                return True
+        elif HOLDS_TOTAL.search(cell) or (
+            column.isin([cell]).sum() == 1 and 2 * column.astype(str).nunique() <= len(column) + 2
+        ):
+            return True
+    return False if any(2 * column.count() > len(column) for column in texts) else None
+
+
+def _towering(numbers: pd.DataFrame, texts: list[pd.Series]) -> list[int]:
+    """The rows, wherever they stand, that tower over the rest and add up to a multiple of them.
+
+    Subtotals add up to the rest once, and with a grand total twice.
+    """
+    for index in range(min(numbers.shape[1], _COLUMNS_SORTED)):
+        column = _sizes(numbers.iloc[:, index])
+        most = min(_MOST_TOWERING, len(column) // 4)
+        top = np.argpartition(-column, most)[: most + 1]
+        top = top[np.argsort(-column[top])]
+        gaps = (column[top[:-1]] > 2 * column[top[1:]]) & (column[top[1:]] > 0)
+        for count in np.flatnonzero(gaps)[::-1] + 1:
+            rows = top[:count].tolist()
+            shown = np.nansum(_floats(numbers.iloc[rows]), axis=0)
+            rest = _floats(numbers.sum()) - shown
+            agreeing = max(_close(shown, times * rest).sum() for times in (1, 2, 3))
+            if len(column) - count < _ROWS_THAT_RULE_OUT_CHANCE or not agreeing:
+                continue
+            if 2 * agreeing >= np.count_nonzero(shown) and (
+                agreeing > 1 or all(_is_marked(texts, row) for row in rows[:MOST_AT_AN_END])
+            ):
+                return rows
+    return []
+
+
+def _subtotals(numbers: pd.DataFrame, texts: list[pd.Series]) -> list[int]:
+    found = (_group_sums(numbers, suspects).tolist() for suspects in _suspects(texts))
+    return next(filter(None, found), [])
 
 
 def _suspects(texts: list[pd.Series]) -> Iterable[np.ndarray]:
     """Sets of rows that may be subtotals: those with a word like Total, and those with no text."""
     for column in texts:
         labels = column.dropna().astype(str).unique()
-        if len(labels) <= _MOST_LABELS and (named := [*filter(_HOLDS_TOTAL.search, labels)]):
+        if len(labels) <= _MOST_LABELS and (named := [*filter(HOLDS_TOTAL.search, labels)]):
             yield np.flatnonzero(column.isin(named))
     if texts:
         yield np.flatnonzero(np.logical_and.reduce([column.isna() for column in texts]))
 
 
-def _subtotals(frame: pd.DataFrame, numeric: list[int], suspects: np.ndarray) -> np.ndarray:
+def _group_sums(frame: pd.DataFrame, suspects: np.ndarray) -> np.ndarray:
     """`suspects`, if nearly each one adds up the rows that come before it, or those after it."""
     if not 2 <= len(suspects) <= len(frame) / 2:
         return suspects[:0]
     sizes = np.diff([-1, *suspects, len(frame)]) - 1
     group = np.searchsorted(suspects, np.arange(len(frame)))
-    values, sums = np.empty((len(suspects), len(numeric))), np.empty((len(sizes), len(numeric)))
-    for place, index in enumerate(numeric):
-        column = np.nan_to_num(frame.iloc[:, index].to_numpy(dtype=float, na_value=np.nan))
+    values, sums = (np.empty((len(each), frame.shape[1])) for each in (suspects, sizes))
+    for place in range(frame.shape[1]):
+        column = np.nan_to_num(_floats(frame.iloc[:, place]))
         values[:, place], column[suspects] = column[suspects], 0
         sums[:, place] = np.bincount(group, column, len(sizes))
     for side in (slice(-1), slice(1, None)):
@@ -151,7 +179,9 @@ def _close(shown: np.ndarray, exact: np.ndarray) -> np.ndarray:
     return np.isclose(shown, exact, rtol=2e-3, atol=0) & (shown != 0)
 
 
-def _without(frame: pd.DataFrame, rows: Iterable[int]) -> pd.DataFrame:
-    kept = np.ones(len(frame), dtype=bool)
-    kept[list(rows)] = False
-    return frame if kept.all() else frame[kept]
+def _sizes(column: pd.Series) -> np.ndarray:
+    return np.abs(np.nan_to_num(_floats(column), posinf=0, neginf=0))
+
+
+def _floats(values: pd.DataFrame | pd.Series) -> np.ndarray:
+    return values.to_numpy(dtype=float, na_value=np.nan)
