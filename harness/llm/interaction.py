@@ -27,7 +27,8 @@ __all__ = ["Identity", "Interaction", "is_filtered", "replies_sha256", "wants_hi
 _FILTERED = re.compile(
     r"content_filter|content_policy_violation|ResponsibleAIPolicyViolation"
     r'|"invalid_prompt"|"flagged_input"|requires moderation|data_inspection_failed'
-    r"|Content Exists Risk"
+    r"|Content Exists Risk|ContentPolicyViolation|content filtering policy"
+    r"|violates usage guidelines|potentially unsafe or sensitive content"
 )
 _WANTS_HIGHER_LIMIT = re.compile(r"finish the message because max_tokens|with higher max_tokens")
 

@@ -18,9 +18,10 @@ from harness.llm.identity import Identity
 Completion: TypeAlias = Mapping[str, Any]
 """A server's JSON, of which only `choices[0]["message"]` is known to be a mapping."""
 
-INTERRUPTED = ("insufficient_system_resource", "abort", "aborted")
+INTERRUPTED = ("insufficient_system_resource", "abort", "aborted", "network_error")
 """Finish reasons for a reply that the server, and no limit, broke off."""
-_CUT_OFF = ("length", "model_length", "max_tokens", *INTERRUPTED)
+_CUT_OFF = ("length", "model_length", "max_tokens", "model_context_window_exceeded", *INTERRUPTED)
+_FILTERED = ("content_filter", "refusal", "sensitive", "safety")
 
 _TAG = r"(?:\w+:)?(?:think|thinking|thought)"
 _OPENS = rf"<{_TAG}>|\[THINK\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis"
@@ -52,7 +53,7 @@ def completion_in(body: str) -> Completion | None:
         choice = value["choices"][0]
         # OpenRouter reports a provider's failure inside a completion.
         failed = value.get("error") or choice.get("error") or choice.get("finish_reason") == "error"
-        if choice.get("finish_reason") == "content_filter":
+        if finish_reason(value) in (*_FILTERED, *_CUT_OFF):  # Gemini then sends no message.
             choice["message"] = choice.get("message") or {}
         return value if isinstance(choice["message"], dict) and not failed else None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
@@ -68,7 +69,7 @@ def reply_in(completion: Completion, asked: Identity) -> Reply:
     return Reply(
         text,
         cut_off=finish_reason(completion) in _CUT_OFF and not is_the_token_asked_for,
-        refused=_is_refusal(choice),
+        refused=_is_refusal(choice) or finish_reason(completion) in _FILTERED,
         prompt_tokens=read,
         completion_tokens=written,
         logprobs=logprobs,
@@ -105,7 +106,8 @@ def flaw_in(completion: Completion, asked: Identity) -> Flaw | None:
 
 
 def finish_reason(completion: Completion) -> str:
-    return str(completion["choices"][0].get("finish_reason")).lower()
+    """Without the detail in Gemini's `content_filter: PROHIBITED_CONTENT`."""
+    return str(completion["choices"][0].get("finish_reason")).lower().partition(":")[0]
 
 
 def billed_tokens(completion: Completion) -> tuple[int, int]:

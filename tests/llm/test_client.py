@@ -226,3 +226,50 @@ def test_a_shutdown_is_announced_from_the_openai_packages_list(server):
     told = []
     ask(server, model="cold", served_model="gpt-4o-mini", notify=told.append)
     assert "2027-01-14" in told[0]
+
+
+def _without_message(finish):
+    return 200, {"choices": [{"index": 0, "finish_reason": finish}]}, {}
+
+
+@pytest.mark.parametrize(
+    "response",
+    [
+        error(400, "Output blocked by content filtering policy"),
+        error(400, "litellm.ContentPolicyViolationError: your prompt was flagged"),
+        error(403, "Content violates usage guidelines."),
+        completion("", finish="refusal"),
+        _without_message("content_filter: PROHIBITED_CONTENT"),
+    ],
+)
+def test_other_services_filters_are_stored_refusals(server, response):
+    server.script(response)
+    assert ask(server)[0].refused
+    assert ask(None)[0].refused
+
+
+@pytest.mark.parametrize(
+    "response",
+    [_without_message("length"), completion("a", finish="model_context_window_exceeded")],
+)
+def test_other_services_limits_cut_a_reply_off(server, response):
+    server.script(response)
+    assert ask(server)[0].cut_off
+
+
+@pytest.mark.parametrize(
+    ("sent", "fault"),
+    [(120, ServiceError), (9000, CellFailed)],
+)
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Exceeds the maximum context length of 4096 tokens: {} tokens from the input messages",
+        "`inputs` tokens + `max_new_tokens` must be <= 4096. Given: {} `inputs` tokens",
+    ],
+)
+def test_a_long_prompt_is_told_from_a_high_limit(server, message, sent, fault):
+    server.script(error(400, message.format(sent)))
+    with pytest.raises(fault, match="--max-tokens" if fault is ServiceError else "too long"):
+        ask(server)
+    assert CASSETTE.exists() == (fault is CellFailed)

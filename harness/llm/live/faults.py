@@ -14,23 +14,28 @@ _LONGEST_MESSAGE = 400
 _TOO_LONG = re.compile(
     r"context[_ ](?:length|size|window)|exceed_context|maximum context|max_model_len"
     r"|(?:prompt|input) is too long|too many (?:input )?tokens|string_above_max_length"
-    r"|input token count.{0,20} exceeds",
+    r"|input token count.{0,20} exceeds|reduce the length of the messages|`inputs` tokens",
     re.IGNORECASE,
 )
-_CONTEXT_TOKENS = re.compile(r"context length is (?:only )?(\d+)")
-_PROMPT_TOKENS = re.compile(r"(\d+) (?:in the messages|in your prompt|input tokens|of text input)")
+_CONTEXT_TOKENS = re.compile(r"(?:context length (?:is|of)|tokens` must be <=) (?:only )?(\d+)")
+_PROMPT_TOKENS = re.compile(
+    r"(\d+) (?:in the messages|in your prompt|input tokens|of text input"
+    r"|tokens from the input|`inputs` tokens)"
+)
 _LIMIT_TOO_HIGH = re.compile(
     r"max_(?:completion_|new_)?tokens\b.{0,40}"
-    r"(?:too large|less than|greater than|at most|exceed|valid range|must be <|\d > \d)",
+    r"(?:too large|less than|greater than|at most|exceed|valid range|must be <|\d > \d"
+    r"|should be \[)",
     re.IGNORECASE,
 )
 _NO_QUOTA_CODE = re.compile(r"insufficient_quota|billing_(?:hard_limit|not_active)")
 _NO_QUOTA = re.compile(
     r"insufficient (?:quota|credits|balance)|credit balance|available credits|credits are depleted"
-    r"|spend(?:ing)? (?:limit|cap)|usage limits|key limit exceeded|budget has been exceeded",
+    r"|spend(?:ing)? (?:limit|cap)|usage limits|key limit exceeded|budget has been exceeded"
+    r"|have any credits",
     re.IGNORECASE,
 )
-_DAILY = re.compile(r"per[ _-]?(?:day|month)|\b(?:daily|monthly)\b", re.IGNORECASE)
+_DAILY = re.compile(r"per[ _-]?(?:day|month|86400s)|\b(?:daily|monthly)\b", re.IGNORECASE)
 _RATE = re.compile(r"tokens per|rate_limit", re.IGNORECASE)
 _BAD_KEY = re.compile(
     r"api[ _-]?key.{0,12}(?:not valid|invalid|expired)|(?:incorrect|invalid|valid) api[ _-]?key",
