@@ -36,6 +36,12 @@ def loaded(cells, separator="\t", other="x", **keywords):
         ("₩1,200.5", "-₩30"),
         ("Rs. 1,200.50", "₹-30"),
         ("1,200.5円", "-30円"),
+        ("R1,200.50", "-R30.00"),
+        ("RM1,200.50", "-RM 30"),
+        ("S/ 1,200.50", "S/ -30"),
+        ("QAR 1200.5", "QAR -30"),
+        ("\u200f1,200.50 \u200f₪", "\u200f-30 ₪"),
+        ("١٬٢٠٠٫٥", "-٣٠"),
         ("1200.5%", "-30 %"),
     ],
     ids=lambda cells: ascii(cells[0]),
@@ -51,6 +57,8 @@ def test_each_spelling_gives_the_number(cells):
         (("1.200,-", "30,5"), [1200, 30.5]),
         (("1,20,000", "5"), [120_000, 5]),
         (("1.5", "2,5"), [1.5, 2.5]),
+        (("39.731 €", "41.200 €"), [39_731, 41_200]),
+        (("R$ 39.731", "R$ 41.200"), [39_731, 41_200]),
     ],
 )
 def test_other_conventions(cells, expected):
@@ -64,7 +72,15 @@ def test_one_unit_after_every_number_is_dropped_aloud():
 
 
 @pytest.mark.parametrize(
-    "cells", [("36 months", "60 months"), ("Q1", "Q2"), ("rs12", "rs34"), ("18-24", "25-34")]
+    "cells",
+    [
+        ("36 months", "60 months"),
+        ("Q1", "Q2"),
+        ("R1", "R2"),
+        ("RM101", "RM102"),
+        ("rs12", "rs34"),
+        ("18-24", "25-34"),
+    ],
 )
 def test_labels_with_digits_stay_labels(cells):
     assert loaded(cells).frame["value"].tolist() == list(cells)

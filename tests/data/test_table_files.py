@@ -244,3 +244,12 @@ def test_adult_is_read_whole_once_its_columns_are_named():
     table = clean_table(load_table(path, columns=names))
     assert (len(table.frame), table.rows_dropped) == (30_162, 2_399)
     assert table.levels["c14"] == ("<=50K", ">50K")
+
+
+@pytest.mark.parametrize("names", ["smoker,male,ill", "habit,sex,10"])
+def test_names_that_are_like_data_are_still_names(names):
+    last = ("yes", "no") if names.endswith("ill") else (3, 4)
+    rows = f"smoker,male,{last[0]}\nnever,female,{last[1]}\n" * 3
+    Path("t.csv").write_text(f"{names}\n{rows}")
+    frame = load_table("t.csv").frame
+    assert (",".join(frame), len(frame)) == (names, 6)

@@ -42,6 +42,13 @@ FORMS = {
     "means": lambda f: [f, row(f, "mean")],
     "sums and means": lambda f: [f, row(f, "sum"), row(f, "mean")],
     "statistics": lambda f: [f, *(row(f, how, how) for how in ("mean", "std", "min", "max"))],
+    "in the middle": lambda f: [f[:25], row(f, "sum", "Total"), f[25:]],
+    "unlabelled, in the middle": lambda f: [f[:25], row(f, "sum"), f[25:]],
+    "groups' totals below": lambda f: [f, *(row(g, "sum", k) for k, g in f.groupby("team"))],
+    "a rollup": lambda f: [f, *(row(g, "sum", k) for k, g in f.groupby("team")), row(f, "sum")],
+    "margins with a gap": lambda f: [f, row(f, "median", "All").drop(columns="coded")],
+    "counts and a sum": lambda f: [f, row(f, "sum").assign(coded=60, age=60)],
+    "described": lambda f: [f, f.describe()],
     "subtotals": lambda f: [*with_subtotals(f, "{} Total"), row(f, "sum", "Grand Total")],
     "subtotals with one label": lambda f: [*with_subtotals(f, "Total"), row(f, "sum", "Total")],
     "subtotals first": lambda f: with_subtotals(f, "Total", first=True),
@@ -74,6 +81,31 @@ def test_a_category_with_such_a_name_is_kept(people, labels):
 def test_a_person_called_max_and_one_rich_row_are_kept(people):
     people.loc[59, ["team", "pay"]] = "Max", people["pay"][:59].sum()
     assert len(load_table(people).frame) == 60
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"a": [1, 2, 3, 4, 10], "b": [2, 1, 2, 1, 6], "group": list("xyxyx")},
+        {"a": [1, 2, 1, 2, 1.5], "b": [2, 2, 3, 3, 2.5], "y": [3, 4, 5, 6, 4.5]},
+        {"a": [1, 2] * 6 + [1.5], "b": [4, 3] * 6 + [3.5], "group": list("xy") * 6 + ["x"]},
+        {"firm": ["Total", "BP", "Eni", "BP"], "sex": list("fmfm"), "pay": [3, 5, 4, 6]},
+        {"rated": ["Good", "Poor", "Good", "Average"], "sex": list("fmfm"), "pay": [3, 5, 4, 6]},
+        {"town": list("abcdefghijkl"), "a": [*range(10, 21), 160], "b": [*range(30, 41), 500]},
+        {"sex": list("fmfmf"), "pay": [3, 5, 4, 6, None]},
+    ],
+)
+def test_a_real_row_that_looks_like_a_summary_is_kept(columns):
+    table = pd.DataFrame(columns)
+    table.to_csv("t.csv", index=False)
+    for loaded in (load_table("t.csv"), load_table(table)):
+        assert (len(loaded.frame), loaded.warnings) == (len(table), ())
+
+
+def test_a_towering_row_that_adds_up_nothing_is_kept_aloud(people):
+    loaded = load_table(pd.concat([people[:30], row(people[:30], "sum", "Part 1"), people[30:]]))
+    assert len(loaded.frame) == 61
+    assert "data row 31" in loaded.warnings[0]
 
 
 @pytest.mark.parametrize("draw", ["normal", "poisson", "lognormal", "standard_cauchy"])

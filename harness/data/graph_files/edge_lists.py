@@ -85,7 +85,8 @@ def _retitled(rows: Rows, warnings: list[str]) -> Rows:
     """With a known title over each column whose cells show what it is."""
     start, places = header_places(rows, EDGE_COLUMNS) or (0, {})
     header, body = list(rows[start]), [row for row in rows[start + 1 :] if _has_content(row)]
-    if body and all(len(row) == len(header) + 1 and row[0].strip("[,]").isdigit() for row in body):
+    numbered = all(row[0].strip("[,]") == str(count) for count, row in enumerate(body, 1))
+    if body and numbered and all(len(row) == len(header) + 1 for row in body):
         header.insert(0, "")  # R leaves out the title of its row numbers.
         return _retitled([*rows[:start], header, *rows[start + 1 :]], warnings)
     titles = [*map(folded, header)]

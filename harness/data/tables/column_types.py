@@ -117,9 +117,9 @@ def _column_mark(
     grouped = gap and (len(listed) >= 20 or any(each.endswith("0") for each in listed))
     if grouped:
         chosen = None if point == mark else _OTHER_MARK[mark]
-    elif point or re.search("[$£]", cell):
+    elif point or amount_unit(cell) in ("usd", "gbp"):
         chosen = point or "."
-    elif amount_unit(cell) not in (None, "", "%"):
+    elif amount_unit(cell) not in (None, "", "%") and (mark, separator) != (",", ";"):
         chosen = _OTHER_MARK[mark]  # Money seldom has three decimals.
     elif separator in (None, ","):
         chosen = "."

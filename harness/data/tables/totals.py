@@ -50,35 +50,29 @@ def without_sums(frame: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
 def _summaries_at_an_end(numbers: pd.DataFrame, texts: list[pd.Series]) -> list[int]:
     """The last rows, or the first, if each is a statistic of the rest and one a sum or a mean."""
     size = len(numbers)
-    for count in [*range(min(MOST_AT_AN_END, size - _FEWEST_ROWS), 0, -1), 0]:
-        rows, rest = (
-            ([*range(size - count, size)], slice(-count)) if count else ([0], slice(1, None))
-        )
+    for count in range(min(MOST_AT_AN_END, size - _FEWEST_ROWS), -1, -1):
+        rows = [*range(size - count, size)] or [0]
+        rest = numbers.iloc[:-count] if count else numbers.iloc[1:]
         if count > 3 and not (texts and all(each.iloc[rows].isna().all() for each in texts)):
             continue
-        values = _floats(numbers.iloc[rows])
         # A few rows rule out nearly every table, and spare a pass over all of a long one.
-        few = numbers.iloc[rest].iloc[:: size // 200 + 1].astype(float)
-        far = np.abs(values) > 2 * few.abs().max().to_numpy()
-        central = ~(np.abs(values - few.mean().to_numpy()) > 0.5 * few.std().to_numpy())
-        if not (far.any() or central.all(axis=1).any()):
+        values, few = _floats(numbers.iloc[rows]), rest.iloc[:: size // 200 + 1].astype(float)
+        mean, spread, largest = map(_floats, (few.mean(), few.std(), few.abs().max()))
+        far = np.abs(values) > np.maximum(2 * largest, np.abs(mean) * size / 10)
+        if not (far.any() or (~(np.abs(values - mean) > 0.5 * spread)).all(axis=1).any()):
             continue
-        body = numbers.iloc[rest].astype(float)
-        known = body.describe()
-        known.loc["sum"] = body.sum()
-        marked = [_is_marked(texts, row) for row in rows]
-        pairs = list(zip(values, marked, strict=True))
-        sure = [_sums_up(row, known, marked=mark, first=not count) for row, mark in pairs]
-        other = [mark and _is_statistic(row, known) for row, mark in pairs]
-        if any(sure) and np.logical_or(sure, other).all():
+        rest, marks = rest.astype(float), [_is_marked(texts, row) for row in rows]
+        pairs = zip(values, marks, strict=True)
+        sure = [_sums_up(row, rest, marked=marked, first=not count) for row, marked in pairs]
+        if all(sure) or (any(sure) and all(marks) and _are_statistics(values, rest)):
             return rows
     return []
 
 
-def _sums_up(row: np.ndarray, known: pd.DataFrame, *, marked: bool | None, first: bool) -> bool:
-    """Whether `row` holds the sums or the means in `known`. With no mark, it takes more to tell."""
-    sums, means, spread, counts = known.loc[["sum", "mean", "std", "count"]].to_numpy()
-    largest = known.loc[["min", "max"]].abs().max().to_numpy()
+def _sums_up(row: np.ndarray, rest: pd.DataFrame, *, marked: bool | None, first: bool) -> bool:
+    """Whether `row` holds the sums or the means of `rest`. With no mark, it takes more to tell."""
+    sums, means, spread, counts = map(_floats, (rest.sum(), rest.mean(), rest.std(), rest.count()))
+    largest = _floats(np.maximum(rest.max(), -rest.min()))
     filled, many = np.count_nonzero(np.nan_to_num(row)), counts.max() >= _ROWS_THAT_RULE_OUT_CHANCE
     is_sum = _close(row, sums)
     is_mean = np.abs(row - means) < 0.01 * np.minimum(spread, np.abs(means) + 0.5)
@@ -95,9 +89,10 @@ def _sums_up(row: np.ndarray, known: pd.DataFrame, *, marked: bool | None, first
     return bool(totals or (is_mean & (row % 1 != 0)).sum() >= max(2, 0.75 * filled))
 
 
-def _is_statistic(row: np.ndarray, known: pd.DataFrame) -> bool:
-    agrees = np.isclose(row, known.to_numpy(), rtol=0.01, atol=0.005) | np.isnan(row)
-    return bool(agrees.all(axis=1).any())
+def _are_statistics(rows: np.ndarray, rest: pd.DataFrame) -> bool:
+    known = np.vstack([rest.describe(), rest.sum()])
+    agreeing = (np.isclose(row, known, rtol=0.01, atol=0.005) | np.isnan(row) for row in rows)
+    return all(each.all(axis=1).any() for each in agreeing)
 
 
 def _is_marked(texts: list[pd.Series], row: int) -> bool | None:
