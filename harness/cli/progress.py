@@ -23,17 +23,21 @@ class Activity:
     """What a command is doing. Call it with new words, and the share that is done if known."""
 
     def __init__(self, doing: str) -> None:
-        self._doing, self._began = doing, time.monotonic()
+        self._doing = doing
+        self._began = self._part_began = time.monotonic()
         self.share: float | None = None
 
     def __call__(self, doing: str, share: float | None = None) -> None:
+        # A share that falls back belongs to a new part of the work, which has its own pace.
+        if share is None or share < (self.share or 0):
+            self._part_began = time.monotonic()
         self._doing, self.share = doing, share
 
     def __str__(self) -> str:
         spent = time.monotonic() - self._began
         line = f"{self._doing}; {timedelta(seconds=round(spent))} so far"
         if self.share:
-            left = spent * (1 - self.share) / self.share
+            left = (time.monotonic() - self._part_began) * (1 - self.share) / self.share
             line += f", about {timedelta(seconds=round(left))} left"
         return line
 
