@@ -23,9 +23,16 @@ INTERRUPTED = ("insufficient_system_resource", "abort", "aborted", "network_erro
 _CUT_OFF = ("length", "model_length", "max_tokens", "model_context_window_exceeded", *INTERRUPTED)
 _FILTERED = ("content_filter", "refusal", "sensitive", "safety")
 
-_TAG = r"(?:\w+:)?(?:think|thinking|thought)"
-_OPENS = rf"<{_TAG}>|\[THINK\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis"
-_CLOSES = rf"</{_TAG}>|\[/THINK\]|◁/think▷|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>"
+_TAG = r"(?:\w+:)?(?:think|thinking|thought|reasoning)"
+_MARKS = {
+    f"<{_TAG}>": f"</{_TAG}>",
+    r"\[THINK\]": r"\[/THINK\]",
+    "◁think▷": "◁/think▷",
+    r"<\|begin_of_thought\|>": r"<\|end_of_thought\|>",
+    r"<\|START_THINKING\|>": r"<\|END_THINKING\|>",
+    r"<\|channel\|>analysis": r"<\|channel\|>final<\|message\|>",
+}
+_OPENS, _CLOSES = "|".join(_MARKS), "|".join(_MARKS.values())
 _THOUGHT = re.compile(rf"(?:{_OPENS}).*?(?:{_CLOSES}|\Z)", re.DOTALL | re.IGNORECASE)
 # A chat template may open the block itself, so that the reply only closes it.
 _UP_TO_LAST_CLOSE = re.compile(rf"\A.*(?:{_CLOSES})", re.DOTALL | re.IGNORECASE)

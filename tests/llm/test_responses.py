@@ -40,6 +40,8 @@ PARTS = [{"type": "thinking", "text": "A -> B"}, {"type": "text", "text": "C -> 
     [
         "[THINK]A -> B[/THINK]C -> D",
         "<thought>A -> B</thought>C -> D",
+        "<reasoning>A -> B</reasoning>C -> D",
+        "<|START_THINKING|>A -> B<|END_THINKING|>C -> D",
         "<seed:think>A -> B</seed:think>C -> D",
         "<|channel|>analysis<|message|>A -> B<|end|><|channel|>final<|message|>C -> D",
         "C -> <think>A -> B</think>D",
