@@ -15,6 +15,7 @@ from harness.data.names import folded
 from harness.errors import InputError
 
 MOST_WHOLE_GROUPS = 20
+_MOST_NUMBERS_IN_COUNTS = 3
 _COUNT_NAMES = ("n", "count", "counts", "freq", "frequency")
 _SCALES = (
     ("none", "very low", "low", "medium", "moderate", "high", "very high"),
@@ -164,21 +165,20 @@ class Prepared:
         )
 
     def _look_for_counts(self) -> None:
-        for name in self.values:
-            if folded(name) in _COUNT_NAMES and name not in (*self.levels, self.outcome):
-                self.warnings.append(f"If {name} counts or weighs people, add --weights {name}.")
-        if sum(name not in self.levels for name in self.values) > 3:
-            return
-        for name, values in self.values.items():
+        numeric = [name for name in self.values if name not in self.levels]
+        for name in (name for name in numeric if name not in (*self.protected, self.outcome)):
             others = {each: column for each, column in self.values.items() if each != name}
-            free = name not in (*self.levels, *self.protected, self.outcome)
-            if free and looks_like_counts(values, others):
+            if len(numeric) <= _MOST_NUMBERS_IN_COUNTS and looks_like_counts(
+                self.values[name], others
+            ):
                 self.unused_counts = name
                 self.warnings.append(
-                    f"The table looks like counts: it has one row for each mix of the other "
+                    "The table looks like counts: it has one row for each mix of the other "
                     f"columns, and whole numbers in {name}. If so, add --weights {name}; as it "
                     "is, each row was taken for one person."
                 )
+            elif folded(name) in _COUNT_NAMES:
+                self.warnings.append(f"If {name} counts people, add --weights {name}.")
 
 
 def has_few_whole_values(values: Floats) -> bool:
