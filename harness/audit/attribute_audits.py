@@ -8,12 +8,12 @@ import pandas as pd
 
 from harness.audit.estimators.exact import Predict
 from harness.audit.findings import Findings
-from harness.audit.paths.discovery import Discovery, SettledGraph
+from harness.audit.paths.graph_search import Discovery, SettledGraph
 from harness.audit.request import Cast, Progress, Rules
 from harness.audit.result import AuditResult
 from harness.audit.sample.attributes import attributes
-from harness.audit.sample.loading import check_variation, reference_groups
 from harness.audit.sample.prepared import Prepared
+from harness.audit.sample.preparing import check_variation, reference_groups
 from harness.audit.sample.rows import Sample
 
 

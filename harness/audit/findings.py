@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from harness.audit.checks.cautions import cautions
-from harness.audit.checks.check import Check
+from harness.audit.checks.check import AuditCheck
 from harness.audit.checks.effects import Effects
 from harness.audit.checks.inspection import Inspection
 from harness.audit.checks.ruling import Ruling, rule
-from harness.audit.checks.wording import listed
+from harness.audit.checks.sentences import listed
 from harness.audit.disparity import group_rates, split_gap
-from harness.audit.estimators.comparison import MOST_UNMATCHED
 from harness.audit.estimators.exact import Predict
+from harness.audit.estimators.group_comparison import MOST_UNMATCHED
 from harness.audit.paths.constraints import assumptions
 from harness.audit.paths.hidden_causes import hidden_cause_warnings, unidentified
 from harness.audit.paths.review import Review, no_graph, no_paths
@@ -106,7 +106,7 @@ class Findings:
             ],
         }
 
-    def _without_blank_artefacts(self, reference: str | None) -> list[Check]:
+    def _without_blank_artefacts(self, reference: str | None) -> list[AuditCheck]:
         """People with a blank in what is held fixed are not known to be alike, so a gap among them
         may be that column's own. An accusation must hold without them too."""
         sample, checks = self._sample, self._inspection.checks
@@ -130,7 +130,7 @@ class Findings:
             for check in checks
         ]
 
-    def _rule(self, checks: list[Check]) -> Ruling:
+    def _rule(self, checks: list[AuditCheck]) -> Ruling:
         review, spurious = self._review, self._rules.judge == "unfair"
         fault = partial(review.fault, spurious=spurious) if review else None
         return rule(checks, self._sample, self._rules, fault)
@@ -171,7 +171,7 @@ class Findings:
             "disparity": split_gap(self._effects, pair),
         }
 
-    def _effect(self, effect: Check) -> DataEffect:
+    def _effect(self, effect: AuditCheck) -> DataEffect:
         measured = effect.measured
         hidden = (effect.kind, effect.via) in self._barred
         return {

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from harness.audit.attribute_audits import audit_attributes
-from harness.audit.paths.discovery import Discovery, SettledGraph, table_to_search
+from harness.audit.paths.graph_search import Discovery, SettledGraph, table_to_search
 from harness.audit.request import RATIO, Cast, Progress, Rules, no_progress
 from harness.audit.result import AuditResult, Judge, WeightKind
 from harness.audit.roles import TOLERANCE
-from harness.audit.sample.loading import better_end, prepare, with_predictions
+from harness.audit.sample.preparing import better_end, prepare, with_predictions
 from harness.data import clean_table, load_table, read_knowledge
 from harness.data.inputs import as_descriptions, as_graph, as_names, column_names
 from harness.errors import InputError

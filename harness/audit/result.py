@@ -189,7 +189,7 @@ class LabelAudit(TypedDict):
     gaps: list[Widening]
 
 
-class IndependenceTest(TypedDict):
+class TestedIndependence(TypedDict):
     variable: str
     given: list[str]
     p_value: float
@@ -209,7 +209,7 @@ class GraphReview(TypedDict):
     graph: AuditedGraph | None
     path_count: int | None
     discrete: DiscreteEffects
-    independences: list[IndependenceTest]
+    independences: list[TestedIndependence]
     missing_edges: list[list[str]]
 
 

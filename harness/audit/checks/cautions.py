@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from harness.audit.checks.effects import Effects
-from harness.audit.checks.wording import listed
-from harness.audit.estimators.comparison import MOST_UNMATCHED, NONE_MATCHED, Adjuster
+from harness.audit.checks.sentences import listed
 from harness.audit.estimators.design import NOISE, Floats
+from harness.audit.estimators.group_comparison import MOST_UNMATCHED, NONE_MATCHED, Adjuster
 from harness.audit.roles import Pair
 
 _SMALL_GROUP = 10

@@ -1,4 +1,4 @@
-"""`Check`: one estimate, held to the tolerance."""
+"""`AuditCheck`: one estimate, held to the tolerance."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ WHOLE = ("total", "unfair")
 
 
 @dataclass(frozen=True)
-class Check:
+class AuditCheck:
     kind: CheckKind
     pair: Pair
     measured: Measured
@@ -57,7 +57,7 @@ class Check:
         """The least size that the data allow, in tolerances, times the people it concerns."""
         return self.rows * self.measured.least / max(-self.limits[0], self.limits[1])
 
-    def doubted(self, why: str) -> Check:
+    def doubted(self, why: str) -> AuditCheck:
         """The same, but able neither to clear nor to accuse."""
         return replace(self, doubt=why, may_accuse=False)
 

@@ -9,12 +9,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from harness.audit.checks.check import Check
-from harness.audit.checks.limits import rate_limits
-from harness.audit.estimators.comparison import MOST_UNMATCHED, NONE_MATCHED, Adjuster
+from harness.audit.checks.check import AuditCheck
+from harness.audit.checks.tolerances import rate_limits
 from harness.audit.estimators.debiased import Debiased
 from harness.audit.estimators.evidence import PARTS_LEVEL, TOTAL_LEVEL
 from harness.audit.estimators.exact import ExactDirect, Predict
+from harness.audit.estimators.group_comparison import MOST_UNMATCHED, NONE_MATCHED, Adjuster
 from harness.audit.estimators.linear import Linear
 from harness.audit.estimators.measured import Measured
 from harness.audit.estimators.protocol import Estimator, Parts
@@ -90,11 +90,11 @@ class Effects:
             self._parts[key] = self.estimator.parts(pair, alike)
         return self._parts[key]
 
-    def causal(self, pair: Pair, share: float) -> list[Check]:
+    def causal(self, pair: Pair, share: float) -> list[AuditCheck]:
         """The total effect and its parts. `share` is this pair's share of the false alarms."""
         return self._checks("total", pair, self.sample.confounders, share)
 
-    def judged(self, pair: Pair, share: float) -> list[Check]:
+    def judged(self, pair: Pair, share: float) -> list[AuditCheck]:
         """What the verdict covers, the whole first."""
         if self.rules.judge == "unfair":
             whole, *parts = self._checks("unfair", pair, self.accepted, share)
@@ -121,7 +121,7 @@ class Effects:
 
     def _checks(
         self, kind: CheckKind, pair: Pair, alike: Sequence[str], share: float
-    ) -> list[Check]:
+    ) -> list[AuditCheck]:
         parts, everything = self.parts(pair, alike), self.sample.covariates
         level = share * PARTS_LEVEL / (1 + len(parts.through))
         found = [
@@ -136,7 +136,7 @@ class Effects:
             return self._without_misfits(found, self._flexible.parts(pair, alike))
         return found if self._linear else [_unless_overcounted(check, parts) for check in found]
 
-    def _without_misfits(self, checks: list[Check], flexible: Parts) -> list[Check]:
+    def _without_misfits(self, checks: list[AuditCheck], flexible: Parts) -> list[AuditCheck]:
         """Least squares may accuse only if a fit with curves does not contradict it."""
         found = []
         for check in checks:
@@ -159,12 +159,12 @@ class Effects:
         measured: Measured,
         alike: Sequence[str],
         level: float,
-    ) -> Check:
+    ) -> AuditCheck:
         sample = self.sample
         is_exact = self.exact and set(alike) == set(sample.covariates)
         unmatched = 0.0 if is_exact else self.adjuster.compare(pair, alike).unmatched
         limits, ratio = self._limits(pair, measured)
-        check = Check(
+        check = AuditCheck(
             *(kind, pair, measured, sample.unit, limits, level, sample.size(pair), via),
             ratio=ratio,
             unmatched=unmatched,
@@ -189,7 +189,7 @@ class Effects:
             rate, effect, sample.scale, rules, rarer=rarer, grouped=bool(sample.groups)
         )
 
-    def _unless_blanks_differ(self, whole: Check) -> Check:
+    def _unless_blanks_differ(self, whole: AuditCheck) -> AuditCheck:
         """To excuse a column's part of the gap is not to excuse that of its absence."""
         sample, raw = self.sample, self.adjuster.compare(whole.pair)
         for name in sample.with_blanks(self.held_fixed):
@@ -203,7 +203,7 @@ class Effects:
         return whole
 
 
-def _unless_overcounted(check: Check, parts: Parts) -> Check:
+def _unless_overcounted(check: AuditCheck, parts: Parts) -> AuditCheck:
     """The indirect effect assumes no shape, so it shows how far off the separate parts are."""
     if check.kind != "through" or check.status != "shown":
         return check

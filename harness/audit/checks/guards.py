@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from harness.audit.checks.check import Check
+from harness.audit.checks.check import AuditCheck
 from harness.audit.checks.effects import Effects
 from harness.audit.checks.labels import Labels
-from harness.audit.checks.limits import rate_limits
 from harness.audit.checks.lost_rows import widened
 from harness.audit.checks.spread import tail_gaps, tails
 from harness.audit.checks.subgroups import (
@@ -18,6 +17,7 @@ from harness.audit.checks.subgroups import (
     worst_bends,
     worst_subgroups,
 )
+from harness.audit.checks.tolerances import rate_limits
 from harness.audit.estimators.evidence import NONLINEAR_LEVEL, PARTS_LEVEL
 from harness.audit.estimators.measured import ZERO, Measured
 from harness.audit.result import CheckKind
@@ -36,7 +36,7 @@ class Guards:
         self._tails = tails(sample)
         self.labels = Labels(self._adjuster, sample.roles.label) if sample.roles.label else None
 
-    def checks(self, judged: list[Check], share: float) -> Iterator[Check]:
+    def checks(self, judged: list[AuditCheck], share: float) -> Iterator[AuditCheck]:
         """For the pair of groups whose effects are `judged`, the whole first."""
         whole = judged[0]
         if whole.rows >= 4 * FEWEST_ROWS:
@@ -49,7 +49,7 @@ class Guards:
                 lost = replace(whole, kind="lost-rows", measured=bounds, rows=rows, ratio=None)
                 yield replace(lost, may_accuse=False, doubt=None)
 
-    def _errors(self, labels: Labels, whole: Check, level: float) -> Iterator[Check]:
+    def _errors(self, labels: Labels, whole: AuditCheck, level: float) -> Iterator[AuditCheck]:
         sample, pair, rules = self._sample, whole.pair, self._effects.rules
         comparison, doubt = self._adjuster.compare(pair, self._effects.held_fixed), None
         if (unknown := labels.unknown_share(pair)) > rules.tolerance / 4:
@@ -63,11 +63,11 @@ class Guards:
             elif usual and rules.ratio and gap.p_value < level:
                 most = min(rules.tolerance, usual * (1 / rules.ratio - 1))
                 limits = -most, most
-            yield Check(
+            yield AuditCheck(
                 "errors", pair, gap, whole.unit, limits, level, len(own), where=where, doubt=doubt
             )
 
-    def _searches(self, judged: list[Check], level: float) -> Iterator[Check]:
+    def _searches(self, judged: list[AuditCheck], level: float) -> Iterator[AuditCheck]:
         sample, adjuster, (whole, direct, *_) = self._sample, self._adjuster, judged
         held = adjuster.compare(whole.pair, self._effects.held_fixed)
         alike = adjuster.compare(whole.pair, sample.covariates)
@@ -128,23 +128,23 @@ class Guards:
 def _searched(
     kind: CheckKind,
     found: Subgroup,
-    base: Check,
+    base: AuditCheck,
     unit: float,
     limits: tuple[float, float],
     level: float,
-) -> Check:
+) -> AuditCheck:
     """What bars the effect that a search builds on, its `base`, bars the finding too."""
-    check = Check(
+    check = AuditCheck(
         kind, base.pair, found.measured, unit, limits, level, found.rows, where=found.words
     )
     return check if base.may_accuse else check.doubted(str(base.doubt))
 
 
-def _adds_to(subgroup: Check, base: Check) -> bool:
+def _adds_to(subgroup: AuditCheck, base: AuditCheck) -> bool:
     """An effect on everyone shows in any subgroup too, which is no second finding."""
     distance = abs(subgroup.measured.estimate - base.measured.estimate)
     return base.status != "shown" or distance > _APART * subgroup.measured.error
 
 
-def _gravity(check: Check) -> tuple[int, float]:
+def _gravity(check: AuditCheck) -> tuple[int, float]:
     return ("shown", "unsettled", "passed").index(check.status), check.measured.p_value

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from harness.audit.checks.check import Check
+from harness.audit.checks.check import AuditCheck
 from harness.audit.checks.effects import Effects
 from harness.audit.checks.guards import Guards
 from harness.audit.checks.subgroups import (
@@ -32,9 +32,9 @@ class Inspection:
         others = [group for group in sample.groups if group != reference]
         present = [group for group in others if sample.sizes[sample.code(group)]]
         self.pairs = [Pair(group, reference) for group in present] or [Pair()]
-        self.checks: list[Check] = []
+        self.checks: list[AuditCheck] = []
         """What the verdict rests on."""
-        self.effects: list[Check] = []
+        self.effects: list[AuditCheck] = []
         """The total effect and its parts, whether or not the verdict covers them."""
 
         count, few = len(self.pairs), len(present) < MOST_GROUPS_ALL_PAIRED
@@ -67,10 +67,10 @@ class Inspection:
         top, bottom = max(gaps, key=lambda g: gaps[g].low), min(gaps, key=lambda g: gaps[g].high)
         return [Pair(bottom, top)] if gaps[bottom].high < gaps[top].low else []
 
-    def _absent(self, pair: Pair) -> Check:
+    def _absent(self, pair: Pair) -> AuditCheck:
         sample = self._sample
         rows = int(np.sum(sample.lost.protected == sample.code(pair.group)))
-        check = Check(
+        check = AuditCheck(
             "lost-rows", pair, Measured.unbounded(), sample.unit, self._tolerance, 0, rows
         )
         return check.doubted(f"no row of {pair.group} has a value for {sample.roles.outcome}")

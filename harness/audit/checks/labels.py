@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from harness.audit.estimators.comparison import Adjuster, Comparison
 from harness.audit.estimators.design import Flags, Floats
+from harness.audit.estimators.group_comparison import Adjuster, GroupComparison
 from harness.audit.estimators.measured import Measured
 from harness.audit.result import GroupErrors, LabelAudit, Widening
 from harness.audit.roles import Pair
@@ -32,7 +32,7 @@ class Labels:
         is_chance = sample.outcome.min() >= 0 and sample.outcome.max() <= 1
         self._same_scale = is_chance if states else not sample.binary
 
-    def gaps(self, whole: Comparison) -> Iterator[tuple[str, Measured, Flags, float]]:
+    def gaps(self, whole: GroupComparison) -> Iterator[tuple[str, Measured, Flags, float]]:
         """The gap in what the model gives to people with the same truth, or in its errors.
 
         Each comes with its rows and, for the size of the errors, what that size is on average.

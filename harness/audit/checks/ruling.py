@@ -6,15 +6,15 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from harness.audit.checks.check import SEARCHED, WHOLE, Check
-from harness.audit.checks.wording import found, listed, subject
+from harness.audit.checks.check import SEARCHED, WHOLE, AuditCheck
+from harness.audit.checks.sentences import found, listed, subject
 from harness.audit.request import Rules
 from harness.audit.result import VerdictName
 from harness.audit.roles import TOLERANCE
 from harness.audit.sample.rows import Sample
 from harness.audit.verdict import rounded_up
 
-GraphFault = Callable[[Sequence[Check]], tuple[Check, str] | None]
+GraphFault = Callable[[Sequence[AuditCheck]], tuple[AuditCheck, str] | None]
 """From what is shown, the weightiest first: one that the graph misses, and a clause on why."""
 
 
@@ -22,7 +22,7 @@ GraphFault = Callable[[Sequence[Check]], tuple[Check, str] | None]
 class Ruling:
     name: VerdictName
     reason: str
-    headline: Check | None = None
+    headline: AuditCheck | None = None
     rows_needed: int | None = None
 
     @property
@@ -36,7 +36,7 @@ class Ruling:
 
 
 def rule(
-    checks: Sequence[Check], sample: Sample, rules: Rules, graph_fault: GraphFault | None
+    checks: Sequence[AuditCheck], sample: Sample, rules: Rules, graph_fault: GraphFault | None
 ) -> Ruling:
     if shown := _by_weight([check for check in checks if check.status == "shown"], checks):
         if fault := graph_fault and graph_fault(shown):
@@ -53,7 +53,7 @@ def rule(
     return Ruling("within-tolerance", _cleared(sample, rules))
 
 
-def _by_weight(shown: list[Check], checks: Sequence[Check]) -> list[Check]:
+def _by_weight(shown: list[AuditCheck], checks: Sequence[AuditCheck]) -> list[AuditCheck]:
     """Pairs of groups by their weightiest finding, those against the reference first."""
     reference, heaviest = checks[0].pair.versus, {}
     for check in sorted(shown, key=lambda check: check.weight):
@@ -86,7 +86,7 @@ def _cleared(sample: Sample, rules: Rules) -> str:
 
 
 def _inconclusive(
-    unsettled: list[Check], checks: Sequence[Check], sample: Sample, rules: Rules
+    unsettled: list[AuditCheck], checks: Sequence[AuditCheck], sample: Sample, rules: Rules
 ) -> Ruling:
     groups = dict.fromkeys(check.pair.group for check in checks)
     open_groups = dict.fromkeys(check.pair.group for check in unsettled)
@@ -134,11 +134,11 @@ def _inconclusive(
     return Ruling("inconclusive", reason + rest, first, needed)
 
 
-def _is_small(check: Check, sample: Sample) -> bool:
+def _is_small(check: AuditCheck, sample: Sample) -> bool:
     return len(sample.groups) > 2 and 10 * sample.size(check.pair) < sample.sizes.max()
 
 
-def _rows_needed(check: Check, sample: Sample) -> int:
+def _rows_needed(check: AuditCheck, sample: Sample) -> int:
     """In all. A small group needs more rows of its own, and not a larger table."""
     limit = max(-check.limits[0], check.limits[1])
     if sample.binary:  # A group with no events has no limit to speak of, so take the table's.

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from harness.audit.estimators.comparison import Adjuster, Comparison
 from harness.audit.estimators.design import Flags
+from harness.audit.estimators.group_comparison import Adjuster, GroupComparison
 from harness.audit.estimators.measured import Measured
 from harness.audit.sample.odd_values import round_cut
 from harness.audit.sample.rows import Sample
@@ -51,7 +51,7 @@ def tails(sample: Sample) -> list[Tail]:
     return list(found.values())
 
 
-def tail_gaps(adjuster: Adjuster, whole: Comparison, ends: list[Tail]) -> Iterator[Measured]:
+def tail_gaps(adjuster: Adjuster, whole: GroupComparison, ends: list[Tail]) -> Iterator[Measured]:
     """For each tail, the gap in the chance to be in it, in standard deviations of being in it."""
     expected = adjuster.outcome[whole.rows] - whole.residual
     count = min(max(len(expected) // _ROWS_A_BIN, 1), _BINS)

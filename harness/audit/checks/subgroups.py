@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from harness.audit.checks.conditions import Column, Condition, z_scores
-from harness.audit.estimators.comparison import Adjuster, Comparison
 from harness.audit.estimators.design import Flags, Floats, Ints
+from harness.audit.estimators.group_comparison import Adjuster, GroupComparison
 from harness.audit.estimators.measured import Measured
 
 FEWEST_ROWS = 10
@@ -28,7 +28,7 @@ class Subgroup:
 
 
 def worst_subgroups(
-    adjuster: Adjuster, gap: Comparison, names: Sequence[str]
+    adjuster: Adjuster, gap: GroupComparison, names: Sequence[str]
 ) -> Iterator[Subgroup]:
     """Those, by these columns, among whom a gap departs furthest from its average."""
     sample = adjuster.sample
@@ -40,16 +40,18 @@ def worst_subgroups(
             yield Subgroup(found.words, part.measure(), int(rows))
 
 
-def worst_bends(adjuster: Adjuster, slope: Comparison) -> Iterator[Subgroup]:
+def worst_bends(adjuster: Adjuster, slope: GroupComparison) -> Iterator[Subgroup]:
     """The range of a quantity S in which Y is furthest from a straight line."""
     for found, half in _search(adjuster, slope, [adjuster.sample.roles.protected], slope.weights):
         if min((found.holds & half).sum(), (~found.holds & half).sum()) >= FEWEST_ROWS:
-            step = Comparison(slope.rows, found.holds.astype(float), slope.weights, slope.errors())
+            step = GroupComparison(
+                slope.rows, found.holds.astype(float), slope.weights, slope.errors()
+            )
             yield Subgroup(found.words, step.among(half).measure(), int(found.holds.sum()))
 
 
 def _search(
-    adjuster: Adjuster, comparison: Comparison, names: Sequence[str], loadings: Floats
+    adjuster: Adjuster, comparison: GroupComparison, names: Sequence[str], loadings: Floats
 ) -> Iterator[tuple[Condition, Flags]]:
     """Subgroups, each with the rows that had no part in choosing it."""
     errors = comparison.errors()
@@ -112,7 +114,7 @@ def _best(holds: Flags, scores: Floats, variances: Floats, usual: int) -> list[i
 
 
 def unmatched_states(
-    adjuster: Adjuster, gap: Comparison, names: Sequence[str]
+    adjuster: Adjuster, gap: GroupComparison, names: Sequence[str]
 ) -> Iterator[Subgroup]:
     """People in a state that only their group has, against all of the other group."""
     for name in (name for name in names if name in adjuster.sample.levels):

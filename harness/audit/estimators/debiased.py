@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
-from harness.audit.estimators.comparison import Adjuster
+from harness.audit.estimators.group_comparison import Adjuster
 from harness.audit.estimators.measured import Measured
 from harness.audit.estimators.mediators import Mediators
 from harness.audit.estimators.protocol import Parts

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from harness.audit.estimators.comparison import Comparison
 from harness.audit.estimators.design import Floats, Ints
+from harness.audit.estimators.group_comparison import GroupComparison
 from harness.audit.estimators.intervals import Z95, Spread, pooled, spread_of_sum
 from harness.audit.estimators.measured import ZERO, Measured
 from harness.audit.estimators.protocol import Estimator, Parts
@@ -72,7 +72,7 @@ class ExactDirect:
         sample, rows = self._sample, np.arange(self._sample.rows)
         donors = np.random.RandomState(0).permutation(rows)
         lever = (sample.protected - sample.protected[donors]) / sample.step
-        return Comparison(rows, lever, sample.weights, self._change(rows, donors)).measure()
+        return GroupComparison(rows, lever, sample.weights, self._change(rows, donors)).measure()
 
     def _change(self, rows: Ints, donors: Ints) -> Floats:
         """Each row's outcome, less what the model gives it with its donor's value of S."""

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import chdtrc
 
-from harness.audit.estimators.comparison import Adjuster, Comparison
 from harness.audit.estimators.design import Floats
+from harness.audit.estimators.group_comparison import Adjuster, GroupComparison
 from harness.audit.estimators.intervals import Z95, Spread
 from harness.audit.estimators.measured import Measured
 
@@ -35,7 +35,7 @@ class Mediators:
         )
         self._covariance = noise * sample.rows / max(sample.rows - basis.width, 1) + shuffling_noise
 
-    def parts(self, comparison: Comparison, alike: Sequence[str]) -> dict[str, Measured]:
+    def parts(self, comparison: GroupComparison, alike: Sequence[str]) -> dict[str, Measured]:
         """Through each of the other columns, among people who are alike in some."""
         basis, sample = self._basis, self._sample
         others = [name for name in sample.covariates if name not in alike]

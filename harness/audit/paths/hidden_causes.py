@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 
 from harness.audit.checks.effects import Unidentified
-from harness.audit.checks.wording import listed
+from harness.audit.checks.sentences import listed
 from harness.audit.sample.rows import Sample
 from harness.graph import Edge, Graph
 

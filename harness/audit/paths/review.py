@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from harness.audit.checks.check import Check
+from harness.audit.checks.check import AuditCheck
 from harness.audit.estimators.discrete import discrete_effects
 from harness.audit.estimators.linear import contrast_of
 from harness.audit.paper import model_warnings, path_effects
@@ -56,7 +56,7 @@ class Review:
     """`graph` has no directed cycle. Its own effects are least squares, as in the paper."""
 
     def __init__(
-        self, graph: Graph, sample: Sample, pairs: Sequence[Pair], effects: Sequence[Check]
+        self, graph: Graph, sample: Sample, pairs: Sequence[Pair], effects: Sequence[AuditCheck]
     ) -> None:
         self._graph, self._sample = graph, sample
         self.design, self.roles, self.effects = sample.design, sample.roles, effects
@@ -75,7 +75,7 @@ class Review:
             t for t in tests if t.variable not in tied and t.variable != self.roles.label
         ]
 
-    def carried(self, check: Check, *, spurious: bool = False) -> bool:
+    def carried(self, check: AuditCheck, *, spurious: bool = False) -> bool:
         """By any DAG that the graph allows. With `spurious`, a route may start at a cause of S."""
         protected, outcome = self.roles.protected, self.roles.outcome
         if check.kind not in ("direct", "through"):
@@ -90,7 +90,9 @@ class Review:
             )
         )
 
-    def fault(self, shown: Sequence[Check], *, spurious: bool) -> tuple[Check, str] | None:
+    def fault(
+        self, shown: Sequence[AuditCheck], *, spurious: bool
+    ) -> tuple[AuditCheck, str] | None:
         protected, outcome = self.roles.protected, self.roles.outcome
         if not self.carried(replace(shown[0], kind="total"), spurious=spurious):
             return shown[0], f"but the graph has no path from {protected} to {outcome}"

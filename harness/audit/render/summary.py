@@ -8,7 +8,7 @@ from typing import Any
 
 from tabulate import tabulate
 
-from harness.audit.checks.wording import listed
+from harness.audit.checks.sentences import listed
 from harness.audit.render.amounts import (
     INTERVAL,
     STATUS,

@@ -14,9 +14,9 @@ from harness.llm.interaction import Interaction, replies_sha256
 from harness.llm.live.prices import Price
 from harness.llm.provider import Provenance, Provider
 from harness.llm.recording.cassette import Interactions
-from harness.llm.recording.cautions import flaw_cautions, setting_cautions
 from harness.llm.recording.misses import NotRecorded, not_recorded
 from harness.llm.recording.recorder import Recorder
+from harness.llm.recording.reply_cautions import flaw_cautions, setting_cautions
 from harness.llm.recording.shelf import Shelf
 from harness.llm.responses import Flaw
 from harness.llm.settings import LiveSettings

@@ -18,9 +18,9 @@ from harness.llm.live.shutdowns import shutdown_notice
 from harness.llm.live.termination import interrupted_by_termination
 from harness.llm.recording.cassette_paths import model_folder, shelf_folders
 from harness.llm.recording.cassette_provider import CassetteProvider
-from harness.llm.recording.cautions import flaw_cautions
 from harness.llm.recording.manifest import mixture_warnings, read_manifest
 from harness.llm.recording.recorder import Recorder
+from harness.llm.recording.reply_cautions import flaw_cautions
 from harness.llm.recording.settling import choose_terms, folders_of_one_edition
 from harness.llm.recording.shelf import Shelf
 from harness.llm.settings import LiveSettings

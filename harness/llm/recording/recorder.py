@@ -15,8 +15,8 @@ from harness.llm.interaction import Interaction
 from harness.llm.live.budget import Budget
 from harness.llm.live.dispatch import Dispatcher
 from harness.llm.live.endpoint import resolve_endpoint
-from harness.llm.recording.cautions import flaw_cautions
 from harness.llm.recording.manifest import Origin, describe, write_origins
+from harness.llm.recording.reply_cautions import flaw_cautions
 from harness.llm.recording.shelf import Shelf
 from harness.llm.responses import Flaw
 from harness.llm.settings import LiveSettings

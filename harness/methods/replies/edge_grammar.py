@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from harness.graph import Edge
-from harness.methods.replies.claims import ClaimGrammar
+from harness.methods.replies.assertions import ClaimGrammar
 from harness.methods.replies.cues import Remark, verdict_of
 from harness.methods.replies.grammar import NOTE, SEPARATOR, Item
 from harness.methods.replies.masking import MASK

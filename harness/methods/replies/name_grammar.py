@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import Literal
 
-from harness.methods.replies.claims import ClaimGrammar
+from harness.methods.replies.assertions import ClaimGrammar
 from harness.methods.replies.cues import DENIAL, words
 from harness.methods.replies.edge_grammar import ACTIVE, FORWARD, LINK, EdgeGrammar
 from harness.methods.replies.grammar import SEPARATOR, Grammar, Item

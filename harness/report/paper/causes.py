@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 from harness.records import is_simulated
 from harness.records.schema import Record
-from harness.report.paper.samples import Place, Sample, in_words
+from harness.report.paper.samples import PaperSample, Place, in_words
 from harness.report.phrases import counted, listed
 from harness.report.views import is_papers_model, papers_model
 
 
-def causes(sample: Sample, places: Sequence[Place]) -> str:
+def causes(sample: PaperSample, places: Sequence[Place]) -> str:
     """Sentences on the runs at `places`, with those that share a cause named together."""
     asked: dict[str, list[str]] = {}
     drawn: dict[str, list[str]] = {}
@@ -37,7 +37,7 @@ def _model_cause(model: str, methods: str) -> str:
     return f"{methods} asked {model}, not {papers_model()}."
 
 
-def data_cause(sample: Sample, benchmark: str) -> str:
+def data_cause(sample: PaperSample, benchmark: str) -> str:
     card = sample.results.cards[benchmark]
     title = card["title"].removesuffix(" (stand-in)")
     if card["stand_in"]:

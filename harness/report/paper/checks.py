@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 
 from harness.records.paper_names import PAPER_BENCHMARKS
-from harness.report.paper.samples import Place, Sample, Undecided, in_words
+from harness.report.paper.samples import PaperSample, Place, Undecided, in_words
 from harness.report.phrases import counted, listed
 from harness.report.table import shown
 
@@ -26,7 +26,7 @@ class Observation:
 @dataclass(frozen=True)
 class ClaimPart:
     statement: str
-    test: Callable[[Sample], Observation]
+    test: Callable[[PaperSample], Observation]
     supporting: bool = False
     """It only qualifies its claim, so by itself it does not make the claim partly hold."""
 
@@ -35,7 +35,7 @@ def supporting(check: ClaimPart) -> ClaimPart:
     return replace(check, supporting=True)
 
 
-def _scores(sample: Sample, benchmark: str, methods: Sequence[str]) -> str:
+def _scores(sample: PaperSample, benchmark: str, methods: Sequence[str]) -> str:
     return ", ".join(f"{in_words(m)} {shown(sample.f1(benchmark, m))}" for m in methods)
 
 
@@ -44,7 +44,7 @@ def best(
 ) -> ClaimPart:
     """The best of `claimed` is strictly above the rest of `among`; with `dags`, of DAGs alone."""
 
-    def test(sample: Sample) -> Observation:
+    def test(sample: PaperSample) -> Observation:
         def top(methods: Sequence[str]) -> list[str]:
             kept = [m for m in methods if sample.run(benchmark, m)["metrics"]["is_dag"] or not dags]
             return sorted(kept, key=lambda method: -sample.f1(benchmark, method))[:1]
@@ -62,7 +62,7 @@ def best(
 def wins(statement: str, rival: str, holds: Callable[[list[str]], bool]) -> ClaimPart:
     """`holds` takes the benchmarks on which GoT-CD does not beat `rival`."""
 
-    def test(sample: Sample) -> Observation:
+    def test(sample: PaperSample) -> Observation:
         lost = [b for b in PAPER_BENCHMARKS if sample.f1(b, "got-cd") <= sample.f1(b, rival)]
         figures = f"It wins on {len(PAPER_BENCHMARKS) - len(lost)} of 5"
         figures += f", and not on {listed(map(sample.title, lost))}." if lost else "."
@@ -75,7 +75,7 @@ def wins(statement: str, rival: str, holds: Callable[[list[str]], bool]) -> Clai
 def dags(method: str, where: str, benchmarks: Sequence[str]) -> ClaimPart:
     """`method` returns a DAG on these benchmarks, and on no other."""
 
-    def test(sample: Sample) -> Observation:
+    def test(sample: PaperSample) -> Observation:
         found = [b for b in PAPER_BENCHMARKS if sample.run(b, method)["metrics"]["is_dag"]]
         differing = [b for b in PAPER_BENCHMARKS if (b in found) != (b in benchmarks)]
         named = f": {listed(map(sample.title, found))}" * (0 < len(found) < len(PAPER_BENCHMARKS))
@@ -86,7 +86,7 @@ def dags(method: str, where: str, benchmarks: Sequence[str]) -> ClaimPart:
 
 
 def weak_on_discrete(method: str) -> ClaimPart:
-    def test(sample: Sample) -> Observation:
+    def test(sample: PaperSample) -> Observation:
         scores = {benchmark: sample.f1(benchmark, method) for benchmark in PAPER_BENCHMARKS}
         high = max(PAPER_BENCHMARKS[:2], key=scores.__getitem__)
         low = min(PAPER_BENCHMARKS[2:], key=scores.__getitem__)
@@ -99,7 +99,7 @@ def weak_on_discrete(method: str) -> ClaimPart:
 
 
 def low_f1(benchmark: str, method: str) -> ClaimPart:
-    def test(sample: Sample) -> Observation:
+    def test(sample: PaperSample) -> Observation:
         score = sample.f1(benchmark, method)
         return Observation(score < LOW, f"F1 {shown(score)}.", [(benchmark, method)])
 
@@ -107,7 +107,7 @@ def low_f1(benchmark: str, method: str) -> ClaimPart:
 
 
 def floods(where: str, benchmark: str) -> ClaimPart:
-    def test(sample: Sample) -> Observation:
+    def test(sample: PaperSample) -> Observation:
         found = sample.run(benchmark, "llm-pairwise")["metrics"]
         return Observation(
             found["predicted"] > found["true"] and found["precision"] < LOW,
@@ -119,13 +119,13 @@ def floods(where: str, benchmark: str) -> ClaimPart:
     return ClaimPart(f"On {where} it has too many edges, at a precision below {LOW}.", test)
 
 
-def sparse(sample: Sample) -> Observation:
+def sparse(sample: PaperSample) -> Observation:
     found = [sample.run(name, "got-cd")["metrics"] for name in PAPER_BENCHMARKS]
     count = sum(each["predicted"] <= each["true"] for each in found)
     return Observation(count >= 3, f"On {count} of 5.", _everywhere("got-cd"))
 
 
-def precise(sample: Sample) -> Observation:
+def precise(sample: PaperSample) -> Observation:
     mean = fmean(sample.run(name, "got-cd")["metrics"]["precision"] for name in PAPER_BENCHMARKS)
     return Observation(mean > LOW, f"Mean precision {shown(mean)}.", _everywhere("got-cd"))
 
@@ -134,7 +134,7 @@ def _everywhere(method: str) -> list[Place]:
     return [(benchmark, method) for benchmark in PAPER_BENCHMARKS]
 
 
-def k5_not_always_best(sample: Sample) -> Observation:
+def k5_not_always_best(sample: PaperSample) -> Observation:
     count = sum(
         sample.f1(b, "got-cd[k=5]") > max(sample.f1(b, "got-cd"), sample.f1(b, "got-cd[k=1]"))
         for b in PAPER_BENCHMARKS
@@ -145,7 +145,7 @@ def k5_not_always_best(sample: Sample) -> Observation:
 def statistics_are_mixed(method: str) -> ClaimPart:
     informed = f"{method}[stats=true]"
 
-    def test(sample: Sample) -> Observation:
+    def test(sample: PaperSample) -> Observation:
         ran = [b for b in PAPER_BENCHMARKS if (b, informed) in sample.runs]
         scores = {b: (sample.f1(b, method), sample.f1(b, informed)) for b in ran}
         figures = "; ".join(
@@ -163,14 +163,14 @@ def statistics_are_mixed(method: str) -> ClaimPart:
     )
 
 
-def invents_edges(sample: Sample) -> Observation:
+def invents_edges(sample: PaperSample) -> Observation:
     place = "alzheimers", "got-cd[union=false]"
     steps = [step for step in sample.run(*place)["trace"] if step["step"] == "Aggregate"]
     count = sum(len(step.get("added", ())) for step in steps)
     return Observation(count > 0, f"It adds {counted(count, 'edge')} on Alzheimer's.", [place])
 
 
-def union_raises_precision(sample: Sample) -> Observation:
+def union_raises_precision(sample: PaperSample) -> Observation:
     places = [("alzheimers", "got-cd"), ("alzheimers", "got-cd[union=false]")]
     held, free = (sample.run(*place)["metrics"]["precision"] for place in places)
     return Observation(free < held, f"{shown(held)} with it, {shown(free)} without.", places)

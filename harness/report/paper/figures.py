@@ -10,7 +10,7 @@ from typing import Any
 from harness.data.benchmarks.reported import ReportedFigure, reported_figures
 from harness.report.paper.causes import causes, data_cause, why_no_dag
 from harness.report.paper.our_tables import NO_PATH
-from harness.report.paper.samples import Sample, Undecided, in_words
+from harness.report.paper.samples import PaperSample, Undecided, in_words
 from harness.report.table import shown
 
 _QUANTITIES = {
@@ -42,7 +42,7 @@ class SideBySide:
     """Empty where the two agree."""
 
 
-def side_by_side(samples: Sequence[Sample]) -> list[SideBySide]:
+def side_by_side(samples: Sequence[PaperSample]) -> list[SideBySide]:
     """Each reported figure whose run we have. Zeros that restate "no path" are left out."""
     paper, locked, found = reported_figures(), samples[0], []
     for figure in paper.figures:
@@ -64,7 +64,7 @@ def side_by_side(samples: Sequence[Sample]) -> list[SideBySide]:
     return found
 
 
-def _value(sample: Sample, figure: ReportedFigure) -> float | None:
+def _value(sample: PaperSample, figure: ReportedFigure) -> float | None:
     """None for an effect in a graph with no path."""
     place = figure.benchmark, figure.method
     values: Mapping[str, Any] = (
@@ -78,7 +78,7 @@ def _value(sample: Sample, figure: ReportedFigure) -> float | None:
     return values[figure.quantity]
 
 
-def _cause(samples: Sequence[Sample], figure: ReportedFigure, value: float | None) -> str:
+def _cause(samples: Sequence[PaperSample], figure: ReportedFigure, value: float | None) -> str:
     locked, place = samples[0], (figure.benchmark, figure.method)
     if figure.method == "reference":
         return _reference_cause(locked, figure)
@@ -93,7 +93,7 @@ def _cause(samples: Sequence[Sample], figure: ReportedFigure, value: float | Non
     return " ".join(filter(None, [*said, _spread(samples, figure)]))
 
 
-def _reference_cause(locked: Sample, figure: ReportedFigure) -> str:
+def _reference_cause(locked: PaperSample, figure: ReportedFigure) -> str:
     paths = locked.audit(figure.benchmark, "reference")["paths"]
     low, high = (paths[0]["low"], paths[0]["high"]) if len(paths) == 1 else (None, None)
     if figure.quantity not in _EFFECTS or low is None or high is None:
@@ -106,7 +106,7 @@ def _reference_cause(locked: Sample, figure: ReportedFigure) -> str:
     )
 
 
-def _spread(samples: Sequence[Sample], figure: ReportedFigure) -> str:
+def _spread(samples: Sequence[PaperSample], figure: ReportedFigure) -> str:
     """What our repeats say of chance as the cause."""
     values = []
     for sample in samples:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from harness.audit.result import PaperAudit
 from harness.records.paper_names import PAPER_METHODS
 from harness.report.paper.checks import ClaimPart, Observation
-from harness.report.paper.samples import Sample, in_words
+from harness.report.paper.samples import PaperSample, in_words
 from harness.report.phrases import counted, listed
 from harness.report.table import shown
 
@@ -20,7 +20,7 @@ _CASE_STUDY = "alzheimers"
 
 
 def audited(statement: str, method: str, fact: Fact, benchmark: str = _CASE_STUDY) -> ClaimPart:
-    def test(sample: Sample) -> Observation:
+    def test(sample: PaperSample) -> Observation:
         audit, true = sample.audit(benchmark, method), sample.audit(benchmark, "reference")
         return Observation(fact(audit, true), _described(audit, true), [(benchmark, method)])
 
@@ -78,14 +78,14 @@ def mass_ratio(least: float, most: float) -> Fact:
     )
 
 
-def _near_the_best(sample: Sample) -> list[str]:
+def _near_the_best(sample: PaperSample) -> list[str]:
     scores = {method: sample.f1(_CASE_STUDY, method) for method in PAPER_METHODS}
     return [
         m for m, score in scores.items() if score and score >= (1 - CLOSE) * max(scores.values())
     ]
 
 
-def llm_bfs_is_competitive(sample: Sample) -> Observation:
+def llm_bfs_is_competitive(sample: PaperSample) -> Observation:
     top = max(PAPER_METHODS, key=lambda method: sample.f1(_CASE_STUDY, method))
     figures = (
         f"F1 {shown(sample.f1(_CASE_STUDY, 'llm-bfs'))}; the best is "
@@ -95,7 +95,7 @@ def llm_bfs_is_competitive(sample: Sample) -> Observation:
     return Observation("llm-bfs" in _near_the_best(sample), figures, places)
 
 
-def a_good_graph_misleads(sample: Sample) -> Observation:
+def a_good_graph_misleads(sample: PaperSample) -> Observation:
     good = _near_the_best(sample)
     missing = [m for m in good if not sample.audit(_CASE_STUDY, m)["path_recovered"]]
     figures = (

@@ -1,4 +1,4 @@
-"""`Sample`: the runs on one draw of the paper's benchmarks, on which a claim can be tested."""
+"""`PaperSample`: the runs on one draw of the paper's benchmarks, on which a claim can be tested."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ class Undecided(Exception):
 
 
 @dataclass(frozen=True)
-class Sample:
+class PaperSample:
     results: Results
     runs: dict[Place, Record] = field(default_factory=dict)
 
@@ -67,13 +67,13 @@ class Sample:
         return audit
 
 
-def samples_of(results: Results, model: str | None) -> list[Sample]:
+def samples_of(results: Results, model: str | None) -> list[PaperSample]:
     """The locked sample, which is the paper's protocol, and then each further repeat of it."""
-    by_repeat = {0: Sample(results)}
+    by_repeat = {0: PaperSample(results)}
     for record in sorted(results.records, key=lambda record: record["suite"] == "paper"):
         card = results.cards.get(record["benchmark"])
         usual = card and (record["variant"], record["n"]) == ("raw", card["n"])
         if usual and record["model"] in (None, model) and is_current(results, record):
-            sample = by_repeat.setdefault(record["repeat"], Sample(results))
+            sample = by_repeat.setdefault(record["repeat"], PaperSample(results))
             sample.runs[record["benchmark"], record["method"]] = record
     return [by_repeat[repeat] for repeat in sorted(by_repeat)]

@@ -11,7 +11,7 @@ from harness.data.benchmarks.reported import reported_figures
 from harness.report.paper.causes import causes, data_cause
 from harness.report.paper.checks import ClaimPart
 from harness.report.paper.claims import PARTS, UNTESTABLE
-from harness.report.paper.samples import Sample, Undecided
+from harness.report.paper.samples import PaperSample, Undecided
 from harness.report.phrases import listed
 
 Outcome = Literal["Holds", "Partly holds", "Does not hold", "Not settled"]
@@ -60,12 +60,12 @@ class ClaimVerdict:
         return "Partly holds" if partly else "Does not hold"
 
 
-def claim_verdicts(samples: Sequence[Sample]) -> list[ClaimVerdict]:
+def claim_verdicts(samples: Sequence[PaperSample]) -> list[ClaimVerdict]:
     """Verdicts on the first sample. The others only show how much a verdict owes to chance."""
     return [_verdict(key, claim, samples) for key, claim in reported_figures().claims.items()]
 
 
-def _verdict(key: str, claim: str, samples: Sequence[Sample]) -> ClaimVerdict:
+def _verdict(key: str, claim: str, samples: Sequence[PaperSample]) -> ClaimVerdict:
     if key in UNTESTABLE:
         return ClaimVerdict(key, claim, [PartResult(UNTESTABLE[key], None, "")], "")
     locked, parts, seen = samples[0], [], []
@@ -89,7 +89,7 @@ def _verdict(key: str, claim: str, samples: Sequence[Sample]) -> ClaimVerdict:
     return ClaimVerdict(key, claim, parts, cause)
 
 
-def _answers(check: ClaimPart, others: Sequence[Sample]) -> list[bool]:
+def _answers(check: ClaimPart, others: Sequence[PaperSample]) -> list[bool]:
     answers = []
     for sample in others:
         with suppress(Undecided):

@@ -26,7 +26,7 @@ _REFERENCES_A_ROW, _FEWEST_REFERENCES = 10, 30_000
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class GroupComparison:
     """The weighted slope of `residual` on `lever`, which for two groups is a gap between means."""
 
     rows: Ints
@@ -67,7 +67,7 @@ class Comparison:
             return Measured.unbounded(estimate)
         return Measured.of(estimate, self.spread(values))
 
-    def among(self, chosen: Flags) -> Comparison:
+    def among(self, chosen: Flags) -> GroupComparison:
         return replace(
             self,
             rows=self.rows[chosen],
@@ -77,7 +77,7 @@ class Comparison:
             wobble=np.broadcast_to(self.wobble, len(chosen))[chosen],
         )
 
-    def less(self, other: Comparison) -> Measured:
+    def less(self, other: GroupComparison) -> Measured:
         """The difference of two estimates that share their rows."""
         first, second = self.measure(), other.measure()
         estimate = first.estimate - second.estimate
@@ -110,7 +110,7 @@ class Adjuster:
         dealt[np.lexsort((self._luck, sample.bands[0]))] = np.arange(sample.rows)
         self.folds, self.halves = dealt % FOLDS, dealt % 2
         self._models: dict[tuple[str, ...], CrossFit] = {}
-        self._comparisons: dict[tuple[Pair, tuple[str, ...]], Comparison] = {}
+        self._comparisons: dict[tuple[Pair, tuple[str, ...]], GroupComparison] = {}
 
     def basis(self, names: Sequence[str]) -> Basis:
         return Basis({name: self._terms[name] for name in names})
@@ -130,18 +130,18 @@ class Adjuster:
             )
         return self._models[names]
 
-    def compare(self, pair: Pair, alike: Sequence[str] = ()) -> Comparison:
+    def compare(self, pair: Pair, alike: Sequence[str] = ()) -> GroupComparison:
         names = tuple(name for name in self.sample.covariates if name in alike)
         if (pair, names) not in self._comparisons:
             make = self._between_groups if self.sample.groups else self._along_a_quantity
             self._comparisons[pair, names] = make(pair, names)
         return self._comparisons[pair, names]
 
-    def _along_a_quantity(self, _: Pair, names: tuple[str, ...]) -> Comparison:
+    def _along_a_quantity(self, _: Pair, names: tuple[str, ...]) -> GroupComparison:
         sample, rows = self.sample, np.arange(self.sample.rows)
         lever = (sample.protected - sample.protected.mean()) / sample.step
         if not names:
-            return Comparison(rows, lever, sample.weights, self.outcome)
+            return GroupComparison(rows, lever, sample.weights, self.outcome)
         values = self.values(names)
         model = CrossFit(
             self.basis(names), values, lever, sample.weights, self.folds, boosted=self._boosted
@@ -149,9 +149,9 @@ class Adjuster:
         lever = lever - model.score(values, self.folds)
         residual, wobble = self._residual(names, values, rows)
         unmatched = float(np.median(lever**2) < _LEAST_FREE_VARIANCE / 2)
-        return Comparison(rows, lever, sample.weights, residual, unmatched, wobble=wobble)
+        return GroupComparison(rows, lever, sample.weights, residual, unmatched, wobble=wobble)
 
-    def _between_groups(self, pair: Pair, names: tuple[str, ...]) -> Comparison:
+    def _between_groups(self, pair: Pair, names: tuple[str, ...]) -> GroupComparison:
         sample = self.sample
         inside, other = map(sample.members, pair)
         if names:  # A vast reference adds little to a small group's precision, and costs much.
@@ -160,7 +160,7 @@ class Adjuster:
         rows = np.flatnonzero(inside | other)
         lever, weights = inside[rows].astype(float), sample.weights[rows]
         if not names:
-            return Comparison(rows, lever, weights, self.outcome[rows])
+            return GroupComparison(rows, lever, weights, self.outcome[rows])
         values, folds = self.values([sample.roles.protected, *names], rows), self.folds[rows]
         values[0] = sample.code(pair.versus)
         residual, wobble = self._residual(names, values, rows)
@@ -170,7 +170,7 @@ class Adjuster:
         )
         chance = calibrated(model.score(values[1:], folds), lever, weights)
         balance, unmatched, whole = _balancing(chance, lever, weights)
-        return Comparison(rows, lever, weights * balance, residual, unmatched, whole, wobble)
+        return GroupComparison(rows, lever, weights * balance, residual, unmatched, whole, wobble)
 
     def _residual(self, names: Sequence[str], values: Floats, rows: Ints) -> tuple[Floats, Floats]:
         model, folds = self.outcome_model(names), self.folds[rows]

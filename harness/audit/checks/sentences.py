@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from harness.audit.checks.check import Check
+from harness.audit.checks.check import AuditCheck
 from harness.audit.request import Rules
 from harness.audit.sample.rows import Sample
 
@@ -18,7 +18,7 @@ def listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-def subject(check: Check, sample: Sample) -> str:
+def subject(check: AuditCheck, sample: Sample) -> str:
     """What was measured."""
     roles, (group, versus) = sample.roles, check.pair
     protected = roles.protected + (f" ({group} against {versus})" if group is not None else "")
@@ -41,7 +41,7 @@ def subject(check: Check, sample: Sample) -> str:
     }[check.kind]
 
 
-def found(check: Check, sample: Sample, rules: Rules) -> str:
+def found(check: AuditCheck, sample: Sample, rules: Rules) -> str:
     """What was measured, and how large it is."""
     measured = check.measured
     words = (

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from harness.audit.checks.wording import listed
+from harness.audit.checks.sentences import listed
 from harness.audit.paths.constraints import with_assumptions
 from harness.audit.paths.stability import stability, usual_resamples
 from harness.audit.request import Cast, Progress
