@@ -57,6 +57,8 @@ def test_each_verdict_reads_and_fits(page, case):
     assert page.locator("#next li").count() and not page.locator("img").count()
     assert page.locator(".graph").count() == (case != "no graph")
     assert page.locator(".edge.missing").count() == (case == "missed-by-graph")
+    assert page.locator(".edge.marked").count() == 2 * (case == "effect-found")
+    assert HOSTILE in page.inner_text("#effects") or not CASES[case][2]
     assert "percentage points" in page.inner_text("#effects figcaption")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     ticks = [tick.bounding_box() for tick in page.locator("#effects .axis text").all()]

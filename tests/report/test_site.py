@@ -10,9 +10,7 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
-from harness import Graph, runs
-from harness.audit import audit, audit_page
-from harness.data import sample_linear
+from harness import runs
 from harness.records import find_submissions, load_results
 from harness.records.store import write_results
 from harness.report import write_site
@@ -210,15 +208,3 @@ def test_a_users_files_are_kept_unless_forced(cli):
     assert (cli(*command, "--force").status, cli(*command).status) == (0, 0)
     assert "nothing is ranked" in Path("www/index.html").read_text("utf-8")
     assert Path("www/leaderboard.md").read_text() == "Mine"
-
-
-@browsing
-def test_the_audit_page_shows_names_as_text(page):
-    graph = Graph(["S", HOSTILE, "Y"], [("S", HOSTILE), (HOSTILE, "Y")])
-    report = audit(sample_linear(graph, dict.fromkeys(graph.edges, 1), 200), "S", "Y", graph=graph)
-    Path("audit.html").write_text(audit_page(report), encoding="utf-8")
-    page.goto(Path("audit.html").resolve().as_uri())
-    assert page.inner_text("#verdict") == "effect-found"
-    assert (page.locator("img").count(), page.locator(".edge.marked").count()) == (0, 2)
-    assert HOSTILE in page.inner_text(".chart")
-    assert fits(page)
