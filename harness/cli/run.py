@@ -90,7 +90,8 @@ def _run(selection: Selection, output: o.OutputFlags, settings: dict[str, Any]) 
     note_all(run.warnings)
     reused = f" ({run.reused:,} finished earlier)" if run.reused else ""
     spent = f"; {run.spent}" if run.spent else ""
-    note(f"{run.total:,} cells{reused}{spent}. Records and tables are in {output.out}.")
+    cells = f"{run.total:,} cell{'s' * (run.total != 1)}"
+    note(f"{cells}{reused}{spent}. Records and tables are in {output.out}.")
     return run
 
 
