@@ -7,8 +7,9 @@ import math
 from collections.abc import Iterator, Mapping, Set
 from typing import Any, Protocol
 
+from harness.metrics.registry import versions
 from harness.records.cells import Cell
-from harness.records.migrate import migrated, outdated
+from harness.records.migrate import migrated
 from harness.records.schema import Card, Record
 from harness.records.store import Results
 
@@ -74,7 +75,12 @@ def differences(ours: Results, stored: Results, *, whole: bool = False) -> list[
 
 def _record_faults(ours: Record, stored: Record, cards: Mapping[str, Card]) -> Iterator[str]:
     ours, stored = migrated(ours, cards), migrated(stored, cards)
-    unknown = {f"fidelity.{name}" for name in outdated(stored, "fidelity")}
+    stated = stored["stamp"].get("metric_versions", {})
+    # Only a version that once existed is excused, or a record could hide a poor score behind any.
+    revised = (
+        name for name, now in versions("fidelity").items() if stated.get(name, 1) in range(1, now)
+    )
+    unknown = {f"fidelity.{name}" for name in revised}
     return _faults(ours, stored, "", _FREE_TO_DIFFER | unknown)
 
 

@@ -30,7 +30,8 @@ def outdated(record: Record, section: Section) -> list[str]:
 def migrated(record: Record, cards: Mapping[str, Card]) -> Record:
     """The record with today's structural metrics.
 
-    A fidelity metric needs the benchmark's data, so an outdated one is null until `rescore`.
+    A fidelity metric needs the benchmark's data, so until `rescore` a new one stays absent, and one
+    of another version is null.
     """
     changes: dict[str, Any] = {}
     card = cards.get(record["benchmark"])
@@ -42,6 +43,7 @@ def migrated(record: Record, cards: Mapping[str, Card]) -> Record:
         now = {name: v for name, v in versions("metrics").items() if v != stated.get(name, 1)}
         if now:
             changes["stamp"] = record["stamp"] | {"metric_versions": stated | now}
-    if names := outdated(record, "fidelity"):
-        changes["fidelity"] = {**(record["fidelity"] or {}), **dict.fromkeys(names)}
+    held: Mapping[str, object] = record["fidelity"] or {}
+    if names := [name for name in outdated(record, "fidelity") if name in held]:
+        changes["fidelity"] = {**held, **dict.fromkeys(names)}
     return record | changes  # type: ignore[return-value]

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from harness.errors import InputError
+from harness.metrics import metric, registry
 from harness.records import Results, find_submissions, load_results
 from harness.records.compare import differences
 from tests.support import ROOT, files_in
@@ -53,6 +54,20 @@ def test_a_record_cannot_drop_a_released_score(results, part, name):
     edit(lambda record: record[part].pop(name))
     with pytest.raises(InputError, match=f"no valid '{name}'"):
         load_results("results")
+
+
+def test_a_new_fidelity_metric_fails_no_stored_record(results, monkeypatch):
+    monkeypatch.setattr(registry, "METRICS", [*registry.METRICS])
+    metric("novelty", section="fidelity")(lambda case: {"novelty": 1})
+    for record in results.records:
+        record["fidelity"]["novelty"] = 1
+    assert differences(results, load_results("results")) == []
+
+
+def test_a_fidelity_score_cannot_hide_behind_a_version_that_never_was(results):
+    edit(lambda record: record["stamp"].update(metric_versions={"pair_f1": 9}))
+    [fault] = differences(results, load_results("results"))
+    assert "fidelity.pair_f1" in fault
 
 
 def test_a_newer_format_is_refused_by_name(results):
