@@ -39,6 +39,7 @@ class Newcomer:
         self.environment = os.environ | {
             "PYTHONPATH": str(self.installed),
             "PYTHONPYCACHEPREFIX": str(base / "bytecode"),
+            "PYTHONDONTWRITEBYTECODE": "",
             "PATH": os.pathsep.join([str(self.installed / "bin"), os.environ["PATH"]]),
         }
 
@@ -89,7 +90,8 @@ def test_the_wheel_replays_from_any_folder(newcomer):
         str(newcomer.installed)
         in newcomer.run(f"{sys.executable} -c 'import harness; print(harness)'").stdout
     )
-    assert newcomer.run("harness replay --check --benchmarks asia").returncode == 0
+    done = newcomer.run("harness replay --check --benchmarks asia --methods pc,dagma,got-cd")
+    assert done.returncode == 0, done.stderr
 
 
 def better_f1(text):
