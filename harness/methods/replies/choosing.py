@@ -182,6 +182,8 @@ def _casts_doubt(
             offered = after and not denies and not grammar.ordered and _OFFERS.search(clause)
             if (asserted and not explained) or offered or cues.OVERSIGHT.search(clause):
                 return True
+        elif grammar.is_garbled(clause) and not explained:
+            return True
         elif after and denies and _POINTS_BACK.search(clause) and answer:
             return True
         elif chosen.spoken and grammar.grouped and re.search(MASK, clause) and not explained:

@@ -38,6 +38,7 @@ _MENTION = re.compile(
     rf"|({MASK}){LINK.pattern}({MASK}))",
     re.IGNORECASE,
 )
+_ARROW_AT_A_VARIABLE = re.compile(rf"{MASK} ?(?:{_ARROW})|(?:{_ARROW}) ?{MASK}")
 
 
 class EdgeGrammar(ClaimGrammar[Edge]):
@@ -73,6 +74,9 @@ class EdgeGrammar(ClaimGrammar[Edge]):
             edges += _linked(self.masks.found(left), link, self.masks.found(right))
         pairs = re.findall(rf"[(\[]{MASK}, ?{MASK}[)\]]", prose)
         return edges + [edge for pair in pairs for edge in pairwise(self.masks.found(pair))]
+
+    def is_garbled(self, prose: str) -> bool:
+        return bool(_ARROW_AT_A_VARIABLE.search(prose))
 
     def _chain(self, clause: str) -> Item[Edge] | None:
         parts = LINK.split(clause)

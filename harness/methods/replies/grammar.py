@@ -22,6 +22,9 @@ _REMARK_OPENS = re.compile(
     r"[:;,]|\s(?:[-–—]+\s|#|//)|—|\s(?=(?:because|since|as|via|through|due to|which|by)\b)"
     rf"|\s(?=(?P<verb>{_COPULA}))"
 )
+_LIST_GOES_ON = re.compile(
+    rf",(?! (?:because|since|as|via|through|which|not)\b)[^:;]*,(?: and)? {MASK}(?:,|$)"
+)
 _MOST_CUTS = 40
 _QUALIFIER = (
     "the|an?|high(?:er)?|low(?:er)?|increased|decreased|reduced|poor|older|variable|node"
@@ -76,6 +79,10 @@ class Grammar(ABC, Generic[V]):
     def asserts(self, prose: str) -> bool:
         """Whether a clause that no cue explains puts forward what it mentions."""
         return True
+
+    def is_garbled(self, prose: str) -> bool:
+        """Whether a clause that mentions no value is still meant as an item."""
+        return False
 
     def unbracket(self, text: str) -> str:
         """`text` without the brackets that are the answer's own."""
@@ -147,6 +154,8 @@ class Grammar(ABC, Generic[V]):
         """Each way to split `text` into items and a closing remark, the longest items first."""
         yield text, ""
         for cut in reversed(list(islice(_REMARK_OPENS.finditer(text), _MOST_CUTS))):
+            if _LIST_GOES_ON.match(text, cut.start()):
+                continue
             rest = text[cut.end() :].strip()
             # "Diet is a choice" is prose. "Diet is not affected" gives a verdict.
             if not cut["verb"] or self.judge(rest) in (Remark.YES, Remark.NO):

@@ -91,6 +91,8 @@ EDGES_READ = [
     "3. Weight -> Blood Pressure: the heart works harder.",
 ]
 EDGES_IN_DOUBT = [
+    f"<answer>\nThe hours that are slept in a night -> Weight\n{PLAIN}\n</answer>",
+    f"{PLAIN}\nAge -> the hours that are slept in a night",
     f"{LIST}\n\nYou could also add Sleep -> Weight.",
     f"{LIST}\n\nLet me redo that.\n\n3. Blood Pressure -> Weight",
     f"{LIST}\n4. Sleep -> Age (indirect)",
@@ -180,6 +182,7 @@ NO_NAMES = [
     "- Blood Pressure: no\n- Diet: no\n- Sleep: no\n- Weight: no",
 ]
 NAMES_IN_DOUBT = [
+    "Weight, the hours that are slept in a night, Blood Pressure",
     "Weight\n\nBlood Pressure is another one.",
     "Weight, Diet. That leaves Sleep.",
     "Variables to consider: Diet, Sleep, Weight",
