@@ -183,7 +183,7 @@ def _casts_doubt(
             if (asserted and not explained) or offered or cues.OVERSIGHT.search(clause):
                 return True
         elif grammar.is_garbled(clause) and not explained:
-            return True
+            return True  # An item, one end of which cannot be read.
         elif after and denies and _POINTS_BACK.search(clause) and answer:
             return True
         elif chosen.spoken and grammar.grouped and re.search(MASK, clause) and not explained:
