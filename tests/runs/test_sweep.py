@@ -20,22 +20,29 @@ sys.addaudithook(refuse)
 """
 
 
-def test_replay_is_byte_identical_and_opens_no_socket(tmp_path):
+@pytest.fixture
+def no_sockets(tmp_path):
+    """The environment of a process that fails if it, or a child, touches a socket."""
     Path("guard").mkdir()
     Path("guard/sitecustomize.py").write_text(NO_SOCKETS)
-    guard = os.pathsep.join([str(tmp_path / "guard"), os.environ.get("PYTHONPATH", "")])
+    return {"PYTHONPATH": os.pathsep.join([str(tmp_path / "guard"), os.getenv("PYTHONPATH", "")])}
+
+
+def test_replay_is_byte_identical_and_opens_no_socket(no_sockets):
+    command = "replay", "--check", "--model", f"{runs.SHIPPED_MODEL},smollm3-3b-q4"
     for jobs, seed, locale in ((1, "1", "C"), (3, "2", "de_DE.UTF-8")):
-        settings = {
-            "PYTHONHASHSEED": seed,
-            "LC_ALL": locale,
-            "PYTHONPATH": guard,
-            "PYTHONCOERCECLOCALE": "0",
-        }
-        done = run_process("replay", "--check", "--jobs", jobs, "--out", seed, **settings)
+        settings = {"PYTHONHASHSEED": seed, "LC_ALL": locale, "PYTHONCOERCECLOCALE": "0"}
+        done = run_process(*command, "--jobs", jobs, "--out", seed, **settings, **no_sockets)
         assert done.status == 0, done.err
         assert all(f"Table {number}." in done.out for number in range(1, 6))
     assert files_in("1") == files_in("2")
     assert files_in("1/records/paper") == files_in(ROOT / "results/records/paper")
+
+
+def test_a_replay_that_names_no_model_keeps_the_released_one(cli):
+    assert cli("replay", "--benchmarks", "asia", "--methods", "llm-bfs").status == 0
+    [record] = runs.load_results("harness-results").records
+    assert record["model"] == "smollm2-1.7b-instruct-q8"
 
 
 def test_check_fails_on_a_changed_number(cli):
