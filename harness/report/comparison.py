@@ -59,10 +59,10 @@ def compare(
     """The paired difference `a` − `b`, over the benchmarks and on each, for each of `metrics`.
 
     `a` and `b` are each `METHOD` or `METHOD@MODEL`. With no model named, every recorded one is
-    compared. Intervals are Student's at 95%, over the repeats, and `p_corrected` is Holm's, for
-    all the differences returned. Unless `suite`, `variant` and `n` say otherwise, the samples come
-    from the first suite that both ran, starting with the leaderboard, and are standardised unless
-    another variant covers more benchmarks.
+    compared. Intervals are Student's at 95%, over the repeats, and `p_corrected` is Holm's, among
+    the means and among the single benchmarks. Unless `suite`, `variant` and `n` say otherwise, the
+    samples come from the first suite that both ran, starting with the leaderboard, and are
+    standardised unless another variant covers more benchmarks.
 
     >>> compare(load_results(), "ges", "pc")["differences"][0]["difference"]
     """
@@ -148,6 +148,10 @@ def _compared(
             f"No shared sample has {listed((each.key for each in measures), 'or')} for both; "
             "choose another --metric."
         )
+    # A mean is the question and its benchmarks are the detail, so neither pays for the other.
+    means = [key for key in tests if key[-1] is None]
+    for family in (means, [key for key in tests if key not in means]):
+        tests |= zip(family, corrected([tests[key] for key in family]), strict=True)
     used = [name for name in board.benchmarks if any(name in names for names in shared.values())]
     return {
         "format": 1,
@@ -155,10 +159,7 @@ def _compared(
         "variant": board.variant,
         "benchmarks": used,
         "n": board.on(*used).sizes,
-        "differences": [
-            _difference(*key, test)
-            for key, test in zip(tests, corrected(list(tests.values())), strict=True)
-        ],
+        "differences": [_difference(*key, test) for key, test in tests.items()],
         "warnings": list(dict.fromkeys(warnings)),
     }
 

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from harness.report.comparison import Comparison, Difference
 from harness.report.measures import measure_called
-from harness.report.phrases import counted, listed
+from harness.report.phrases import listed
 from harness.report.statistics import p_value
 from harness.report.table import TextTable, shown
 
@@ -22,12 +22,11 @@ def comparison_text(comparison: Comparison) -> str:
         title = f"{measure_called(metric).title}: A is {a}, B is {b}"
         parts.append(TextTable("", title, _HEADERS, [*map(_cells, own)], [_finding(own[0])]).text())
     sizes = listed(f"{size:,}" for size in comparison["n"])
-    tests = sum(row["p"] is not None for row in rows)
     method = f"Samples: the {comparison['suite']} suite, {comparison['variant']}, {sizes} rows."
-    if tests:
+    if any(row["p"] is not None for row in rows):
         method += (
-            " Paired t-tests over the repeats that both ran, with Holm's correction for "
-            f"{counted(tests, 'test')}. Intervals are not corrected."
+            " Paired t-tests over the repeats that both ran, with Holm's correction among the "
+            "means, and apart from them among the single benchmarks. Intervals are not corrected."
         )
     return "\n\n".join([*parts, textwrap.fill(method, 100)])
 

@@ -30,8 +30,17 @@ def test_the_difference_is_paired_on_the_shared_repeats_and_corrected(results):
     assert [row["benchmark"] for row in (overall, *each)] == [None, *TWO]
     assert (overall["repeats"], overall["mean_b"], overall["significant"]) == (3, 0.5, True)
     assert [overall[key] for key in ("low", "high", "p", "p_corrected")] == pytest.approx(
-        [*expected.confidence_interval(), expected.pvalue, 3 * expected.pvalue]
+        [*expected.confidence_interval(), expected.pvalue, expected.pvalue]
     )
+    assert min(row["p_corrected"] for row in each) == pytest.approx(2 * expected.pvalue)
+
+
+def test_the_means_of_several_models_are_corrected_together(results):
+    means = [
+        row for row in compare(results, "got-cd", "ges")["differences"] if not row["benchmark"]
+    ]
+    surest = min(means, key=lambda row: row["p"])
+    assert surest["p_corrected"] == pytest.approx(2 * surest["p"])
 
 
 @pytest.mark.parametrize(
