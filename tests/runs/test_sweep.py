@@ -39,6 +39,16 @@ def test_replay_is_byte_identical_and_opens_no_socket(no_sockets):
     assert files_in("1/records/paper") == files_in(ROOT / "results/records/paper")
 
 
+@pytest.mark.parametrize("model", ["smollm3-3b-q4", "granite-3.3-2b-instruct-q4"])
+def test_a_models_leaderboard_cells_replay_with_no_socket(no_sockets, model):
+    cells = "--suite", "leaderboard", "--variants", "standardised", "--repeats", 1
+    methods = "--methods", "got-cd,got-cd-fair", "--model", model
+    done = run_process("replay", "--check", *cells, *methods, **no_sockets)
+    assert done.status == 0, done.err
+    records = runs.load_results("harness-results").records
+    assert [record["usage"]["calls"] >= 3 for record in records] == [True] * 10
+
+
 def test_a_replay_that_names_no_model_keeps_the_released_one(cli):
     assert cli("replay", "--benchmarks", "asia", "--methods", "llm-bfs").status == 0
     [record] = runs.load_results("harness-results").records
