@@ -76,6 +76,7 @@ def record(
 def _run(selection: Selection, output: o.OutputFlags, settings: dict[str, Any]) -> Run:
     from harness import runs
     from harness.report import check_tables_folder, printed_tables, write_tables
+    from harness.report.phrases import counted
     from harness.runs.plan.suites import find_suites
 
     suites = [suite.name for suite in find_suites(selection.suites)]
@@ -90,8 +91,7 @@ def _run(selection: Selection, output: o.OutputFlags, settings: dict[str, Any]) 
     note_all(run.warnings)
     reused = f" ({run.reused:,} finished earlier)" if run.reused else ""
     spent = f"; {run.spent}" if run.spent else ""
-    cells = f"{run.total:,} cell{'s' * (run.total != 1)}"
-    note(f"{cells}{reused}{spent}. Records and tables are in {output.out}.")
+    note(f"{counted(run.total, 'cell')}{reused}{spent}. Records and tables are in {output.out}.")
     return run
 
 
