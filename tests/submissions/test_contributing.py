@@ -90,7 +90,7 @@ def test_the_wheel_replays_from_any_folder(newcomer):
         str(newcomer.installed)
         in newcomer.run(f"{sys.executable} -c 'import harness; print(harness)'").stdout
     )
-    done = newcomer.run("harness replay --check --benchmarks asia --methods pc,dagma,got-cd")
+    done = newcomer.run("harness replay --check --benchmarks asia")
     assert done.returncode == 0, done.stderr
 
 
