@@ -11,7 +11,7 @@ from harness.methods.replies.cues import Heading, Remark, words
 from harness.methods.replies.found_answer import FoundAnswer, Unreadable
 from harness.methods.replies.grammar import Grammar, Item, V
 from harness.methods.replies.masking import MASK
-from harness.methods.replies.statements import statements
+from harness.methods.replies.statements import Statement, statements
 
 _CLAUSE_END = re.compile(r";|,? \b(?:but|while|whereas|however|and (?=I |\w+ed\b))", re.IGNORECASE)
 _POINTS_BACK = words(
@@ -37,8 +37,10 @@ def read_list(grammar: Grammar[V], text: str, part: Span) -> FoundAnswer[list[V]
     for block in outline.blocks:
         if block is not chosen and _disputes(block, chosen, answer, grammar):
             raise Unreadable("it holds lists that disagree")
-    for text, after in _comments(outline, chosen, grammar):
-        if _casts_doubt(text, after, chosen, answer, grammar):
+    if any(_is_stray_entry(each, chosen, text, grammar) for each in outline.prose):
+        raise Unreadable("an entry of its list cannot be read")
+    for comment, after in _comments(outline, chosen, grammar):
+        if _casts_doubt(comment, after, chosen, answer, grammar):
             raise Unreadable("its comments add to its list, or take from it")
     return FoundAnswer(answer, chosen.span)
 
@@ -104,7 +106,7 @@ def _accepted(block: Block[V], grammar: Grammar[V]) -> list[V]:
         or rejected & set(values)
     ):
         raise Unreadable("a remark leaves an item in doubt")
-    if any(re.search(MASK, text) for text in block.intruders):
+    if any(re.search(MASK, text) or not cues.DENIAL.search(text) for text in block.intruders):
         raise Unreadable("an entry of its list cannot be read")
     says_none = any(item.says_none for item in kept)
     if says_none and values:
@@ -114,6 +116,16 @@ def _accepted(block: Block[V], grammar: Grammar[V]) -> list[V]:
     if not says_none and not everything_denied and (not values or edits):
         raise Unreadable("it lists only changes, or only what it rejects")
     return values
+
+
+def _is_stray_entry(line: Statement, chosen: Block[V], text: str, grammar: Grammar[V]) -> bool:
+    """Whether a line that touches a list without bullets may be one more of its entries."""
+    if chosen.last.listed or chosen.spoken or line.titled or not line.opens_line:
+        return False
+    earlier, later = sorted((line.span, chosen.span))
+    touches = text.count("\n", earlier[1], later[0]) <= 1
+    is_heading = line.text == chosen.heading or line.text.endswith(":")
+    return touches and not is_heading and grammar.resembles_item(line.text)
 
 
 def _disputes(block: Block[V], chosen: Block[V], answer: list[V], grammar: Grammar[V]) -> bool:

@@ -78,6 +78,9 @@ class EdgeGrammar(ClaimGrammar[Edge]):
     def is_garbled(self, prose: str) -> bool:
         return bool(_ARROW_AT_A_VARIABLE.search(prose))
 
+    def resembles_item(self, prose: str) -> bool:
+        return bool(re.search(_ARROW, prose))
+
     def _chain(self, clause: str) -> Item[Edge] | None:
         parts = LINK.split(clause)
         sides = [self._side(part) for part in parts[::2]]

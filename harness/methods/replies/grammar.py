@@ -47,6 +47,7 @@ _NONE = re.compile(
 )
 _BUT_NOT = re.compile(rf"(?:,? but|,| \() ?not {MASK}(?:,?(?: or| and| but)?(?: not)? {MASK})*\)?$")
 _EXCEPTION = words("except|but|besides|apart|other than|aside|save|unless|maybe|perhaps")
+_NAME_SHAPE = re.compile(r"\w[\w/'’.%-]*(?: \w[\w/'’.%-]*)*")
 _MOST_WORDS_IN_A_NAME = 5
 
 
@@ -83,6 +84,13 @@ class Grammar(ABC, Generic[V]):
     def is_garbled(self, prose: str) -> bool:
         """Whether a clause that mentions no value is still meant as an item."""
         return False
+
+    def resembles_item(self, prose: str) -> bool:
+        """Whether a sentence that names no variable has the shape of an item all the same."""
+        words_only = re.sub(r"(?i)\bthe\b", "", prose)
+        return bool(_NAME_SHAPE.fullmatch(prose)) and not (
+            _PROSE.search(words_only) or CAUTION.search(prose)
+        )
 
     def unbracket(self, text: str) -> str:
         """`text` without the brackets that are the answer's own."""
@@ -146,7 +154,7 @@ class Grammar(ABC, Generic[V]):
         text = re.sub(NOTE, "", text).strip()
         if known := _KNOWN.fullmatch(text):
             return self.masks.found(known[1])[0]
-        shaped = re.fullmatch(r"\w[\w/'’.%-]*(?: \w[\w/'’.%-]*)*", text)
+        shaped = _NAME_SHAPE.fullmatch(text)
         wordy = text.count(" ") >= _MOST_WORDS_IN_A_NAME or _PROSE.search(text)
         return text if shaped and not wordy and not CAUTION.search(text) else None
 

@@ -65,11 +65,17 @@ class _Reply:
             elif claim and stance not in (Heading.DRAFT, Heading.UNSURE):
                 yield claim
             if sentence.text.endswith(":") or (sentence.titled and not claim):
-                declares = self._claim(at, f"{sentence.text} {next(iter(self._options))}", stance)
-                is_lead_in = declares and declares.force is _Force.DECLARED and not claim
-                stance = Heading.FINAL if is_lead_in else stance_of(sentence.text)
+                announces = not claim and self._announces(at, stance)
+                stance = Heading.FINAL if announces else stance_of(sentence.text)
             elif not (claim and sentence.listed):
                 stance = Heading.PLAIN
+
+    def _announces(self, at: int, stance: Heading) -> bool:
+        """Whether a letter that followed this heading would be declared by it."""
+        completed = self._claim(
+            at, f"{self.sentences[at].text} {next(iter(self._options))}", stance
+        )
+        return completed is not None and completed.force is _Force.DECLARED
 
     def choose(self, claims: list[_Claim]) -> _Claim:
         strongest = max((claim.force for claim in claims), default=_Force.DISMISSED)

@@ -122,6 +122,9 @@ EDGES_IN_DOUBT = [
     f"{LIST}\n4. Sleep -> Age (binned)",
     f"{LIST}\n4. Sleep -> Age?",
     f"{LIST}\n4. Sleep -- Diet",
+    f"{LIST}\n4. Short nights make people eat more.",
+    f"<answer>\n{PLAIN}\nthe hours slept in a night -> the food that a person eats\n</answer>",
+    f"the hours slept in a night -> the food that a person eats\n{PLAIN}",
     f"{LIST}\n4. Sleep -> Weight when people do not rest",
     "- Remove Sleep -> Age\n- Add Diet -> Weight",
     "1. Sleep -> Age (removed)\n2. Diet -> Weight (added)",
@@ -135,6 +138,8 @@ EDGES_IN_DOUBT = [
 
 EFFECTS_OF_AGE = ["Weight", "Blood Pressure"]
 NAMES_READ = [
+    "**Direct effects**\nWeight\nBlood Pressure",
+    "- Weight\n- Blood Pressure\n- (nothing else on the list comes close)",
     "<answer>Weight, Blood Pressure</answer>",
     "<answer>\nweight\nblood pressure\n</answer>",
     "<answer>[Weight, Blood Pressure]</answer>",
@@ -183,6 +188,8 @@ NO_NAMES = [
 ]
 NAMES_IN_DOUBT = [
     "Weight, the hours that are slept in a night, Blood Pressure",
+    "- Weight\n- the hours that are slept in a night",
+    "<answer>\nWeight\nthe number of hours slept in a night\n</answer>",
     "Weight\n\nBlood Pressure is another one.",
     "Weight, Diet. That leaves Sleep.",
     "Variables to consider: Diet, Sleep, Weight",
@@ -250,6 +257,8 @@ B_CHOSEN = [
     "Metabolism slows. Muscle wastes. This supports option B.",
     "B. Age causes Weight.\n\nMetabolism actually slows by the decade.",
     "A) No\nB) Yes\nC) No",
+    "A. Weight causes Age:\nTime ignores mass.\n\nB. Age causes Weight:\nMetabolism slows.\n\n"
+    "As A is not possible, the correct answer is:\n\nB",
 ]
 CHOICES_IN_DOUBT = [
     "Option A: Age causes Weight",
