@@ -3,6 +3,7 @@
 python scripts/study_readers.py cassettes/MODEL                counts
 python scripts/study_readers.py cassettes/MODEL --differences  each reply that they read apart
 python scripts/study_readers.py cassettes/MODEL --sample 100   random replies, to check by eye
+python scripts/study_readers.py cassettes/MODEL --untagged     wordy replies without their tags
 """
 
 import argparse
@@ -17,6 +18,8 @@ from harness.llm.recording.cassette import cassettes_in, read_cassette
 from harness.methods.replies import read_direction, read_edges, read_names, read_order
 from harness.methods.wording import ORDER_FORMAT
 from harness.runs.replies.simulated_questions import AskedChoice, AskedNames, understand
+
+FEWEST_WORDS_OUTSIDE_TAGS = 5
 
 
 def distinct_replies(folder: Path) -> Iterator[tuple[str, str, str]]:
@@ -49,13 +52,29 @@ def reading(first: str, last: str, text: str, edition: int) -> tuple[str, object
         return "edges", edges and sorted({" -> ".join(edge) for edge in edges})
 
 
+def without_their_tags(replies: list[tuple[str, str, str]]) -> Counter[str]:
+    """The tags are the model's own label of its answer, so they check the reading of its prose."""
+    outcomes: Counter[str] = Counter()
+    for first, last, text in replies:
+        outside, tags = re.subn(r"(?is)<answer>.*?(?:</answer>|\Z)", "", text)
+        _, tagged = reading(first, last, text, 2)
+        if tags and tagged is not None and len(outside.split()) >= FEWEST_WORDS_OUTSIDE_TAGS:
+            _, bare = reading(first, last, re.sub("(?i)</?answer>", "", text), 2)
+            outcomes["alike" if bare == tagged else "declined" if bare is None else "misread"] += 1
+    return outcomes
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--differences", action="store_true")
     parser.add_argument("--sample", type=int, default=0)
+    parser.add_argument("--untagged", action="store_true")
     arguments = parser.parse_args()
     replies = sorted(set(distinct_replies(arguments.folder)))
+    if arguments.untagged:
+        print(dict(without_their_tags(replies)))
+        return
     sample = set(random.Random(0).sample(replies, min(arguments.sample, len(replies))))
     counts: Counter[tuple[str, str]] = Counter()
     for reply in replies:

@@ -39,6 +39,10 @@ class Block(Generic[V]):
     items: list[Item[V]] = field(default_factory=list)
     intruders: list[str] = field(default_factory=list)
     """Entries of the same list that are no items."""
+    earlier: set[V] = field(default_factory=set)
+    """The values before its last blank line."""
+    restated: bool = False
+    """Whether a later paragraph repeats one of those, and so may be a list of its own."""
 
     @property
     def values(self) -> list[V]:
@@ -156,6 +160,9 @@ class Outline(Generic[V]):
                 stance = Heading.UNSURE
             block = self._open = Block(stance, heading, statement.span, statement)
             self.blocks.append(block)
+        if statement.after_gap:
+            block.earlier = set(block.values)
+        block.restated |= any(value in block.earlier for item in items for value in item.values)
         block.items += items
         block.span, block.last = (block.span[0], statement.span[1]), statement
         self._heading, self._interrupted = None, False

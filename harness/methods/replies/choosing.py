@@ -34,6 +34,8 @@ def read_list(grammar: Grammar[V], text: str, part: Span) -> FoundAnswer[list[V]
         _set_aside_what_is_redone(outline)
     chosen = _choose(outline, grammar)
     answer = _accepted(chosen, grammar)
+    if chosen.restated and part == (0, len(text)):  # In tags, all paragraphs are one answer.
+        raise Unreadable("it holds lists that disagree")
     for block in outline.blocks:
         if block is not chosen and _disputes(block, chosen, answer, grammar):
             raise Unreadable("it holds lists that disagree")

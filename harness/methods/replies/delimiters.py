@@ -27,6 +27,8 @@ _ANY_TAG = re.compile(rf"</?{_TAG}", re.IGNORECASE)
 # Some models tag each name of an edge.
 _TAGS_AROUND_AN_ARROW = re.compile(rf"</{_TAG} *(-+>|→) *<{_TAG}", re.IGNORECASE)
 _LABEL = re.compile(r"(?:^|[.\n])\W*((?:\w+ ){0,3}\w+)\W*:\W*\Z")
+_SET_ASIDE = (Heading.DRAFT, Heading.REJECTED)
+_REMOVES = words(r"(?<!to )(?:(?:remov|delet|eliminat|prun)(?:e|ing)|drop(?:ping)?) \w+")
 _TAKES_BACK = re.compile(rf"(?:^|[.!?\n])\W*(?:(?:but|no|oh)\W+)?{REVISION.pattern}", re.I)
 _ANSWERS_AGAIN = words(r"(?:final|correct|corrected|revised|real|true) (?:answer|graph|list)")
 
@@ -61,7 +63,9 @@ def read_reply(text: str, read: PartReader[T], empty: T | None = None) -> FoundA
     parts, plain = delimited(text), without_tags(text)
     if not parts:
         return read(plain, (0, len(text)))
-    parts = [part for part in _joined(plain, parts) if not _is_set_aside(plain[: part[0]])]
+    parts = _joined(plain, parts)
+    removals = [part for part in parts if _REMOVES.search(_label_of(plain, part))]
+    parts = [part for part in parts if stance_of(_label_of(plain, part)) not in _SET_ASIDE]
     if not parts:
         raise Unreadable("its tagged answer is only a draft")
 
@@ -78,6 +82,9 @@ def read_reply(text: str, read: PartReader[T], empty: T | None = None) -> FoundA
         overrules = REVISION.search(between) or LAST_WORD.search(between[-80:])
         if not overrules and any(read_part(part).answer != reading.answer for part in parts[:-1]):
             raise Unreadable("it tags more than one answer")
+    closed = [part for part in removals if start < part[0] and part[1] < len(plain)]
+    if any(_reads_otherwise(read, plain, part, reading.answer) for part in closed):
+        raise Unreadable("its later tags may hold what it removes, or what is left")
     tail = plain[end:]
     if _TAKES_BACK.search(tail) or (
         _ANSWERS_AGAIN.search(tail)
@@ -104,9 +111,10 @@ def _joined(text: str, parts: list[Span]) -> list[Span]:
     return joined
 
 
-def _is_set_aside(before: str) -> bool:
-    label = _LABEL.search(before[-120:])
-    return bool(label) and stance_of(label[1] if label else "") in (Heading.DRAFT, Heading.REJECTED)
+def _label_of(text: str, part: Span) -> str:
+    """The few words and colon that stand before a tagged part, if any do."""
+    label = _LABEL.search(text[: part[0]][-120:])
+    return label[1] if label else ""
 
 
 def _blank(match: re.Match[str]) -> str:

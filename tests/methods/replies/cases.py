@@ -8,6 +8,8 @@ BULLETS = "- Age -> Weight\n- Diet -> Weight\n- Weight -> Blood Pressure"
 PAIRS = '[["Age", "Weight"], ["Diet", "Weight"], ["Weight", "Blood Pressure"]]'
 
 EDGES_READ = [
+    f"<answer>{PLAIN}</answer>\nRemoving duplicates:\n<answer>{PLAIN}</answer>",
+    f"<answer>{PLAIN}</answer>\nEdges to remove:\n<answer>Weight -> Age</answer>",
     f"<answer>\n{PLAIN}\n</answer>",
     f"<answer>{PLAIN}",
     f"{PLAIN}\n</answer>",
@@ -122,6 +124,9 @@ EDGES_IN_DOUBT = [
     f"{LIST}\n4. Sleep -> Age (binned)",
     f"{LIST}\n4. Sleep -> Age?",
     f"{LIST}\n4. Sleep -- Diet",
+    f"<answer>{PLAIN}\nWeight -> Age</answer>\nRemoving cycles:\n<answer>{PLAIN}</answer>",
+    f"<answer>{PLAIN}</answer>\nNow remove redundancies:\n<answer>Age -> Weight</answer>",
+    f"{PLAIN}\n\nSleep -> Weight\nAge -> Weight",
     f"{LIST}\n4. Short nights make people eat more.",
     f"<answer>\n{PLAIN}\nthe hours slept in a night -> the food that a person eats\n</answer>",
     f"the hours slept in a night -> the food that a person eats\n{PLAIN}",
