@@ -24,6 +24,10 @@ _ADDED = words("^added|^new")
 _THE_REST = words(f"rest|remain\\w*|others?|{MASK}")
 _OFFERS = words("(?:also|too|could|might|may) (?:be )?(?:add|include)(?:e?d)?")
 _STARTS_OVER = words("(?:(?:redo|rewrite) (?:it|this|that)|try again|start over)(?=:?$)")
+_NONE_AFTER_ALL = words(
+    r"^(?:but|however|yet|still|so|thus|therefore)\b.*\b(?:none of (?:them|these|the(?! other))"
+    r"|no (?:direct |causal )*(?:variable|edge|relation|relationship|effect|link)s?)"
+)
 _ANSWERING = (Heading.FINAL, Heading.CONCLUDING, Heading.PLAIN)
 
 
@@ -182,6 +186,9 @@ def _casts_doubt(
     sentence: str, after: bool, chosen: Block[V], answer: list[V], grammar: Grammar[V]
 ) -> bool:
     if after and cues.REVISION.search(sentence):
+        return True
+    names_none = not set(grammar.masks.found(sentence)) - {grammar.subject}
+    if after and answer and names_none and _NONE_AFTER_ALL.search(sentence):
         return True
     for clause in map(str.strip, _CLAUSE_END.split(sentence)):
         mentioned = set(grammar.mentions(clause))

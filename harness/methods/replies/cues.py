@@ -81,6 +81,7 @@ _ASIDE = re.compile(
     r"|\b(?:with|without|after|based on|from)\b[^,]*",
     re.IGNORECASE,
 )
+_ONLY_GROUNDS = re.compile(r"(?:given|based on|according to|using)\b[^,]*", re.IGNORECASE)
 INTRODUCES = words(rf"here(?: is|['’]s) .*(?:{_WHOLE})|(?:{_WHOLE}) (?:is|becomes)(?=:?$)")
 
 
@@ -100,6 +101,9 @@ def stance_of(heading: str) -> Heading:
     main = _ASIDE.sub(" ", heading).strip()
     # In "The improved graph, with wrong edges removed", the aside is about other edges.
     text = main if _FINAL.search(main) or INTRODUCES.search(main) else heading
+    # In "Given the current data:", what is current is not the list.
+    if _ONLY_GROUNDS.fullmatch(text) and DRAFT.search(text):
+        return Heading.UNSURE
     for cue, stance in (
         (DENIAL, Heading.REJECTED),
         (DRAFT, Heading.DRAFT),

@@ -124,6 +124,7 @@ EDGES_IN_DOUBT = [
     f"{LIST}\n4. Sleep -> Age (binned)",
     f"{LIST}\n4. Sleep -> Age?",
     f"{LIST}\n4. Sleep -- Diet",
+    f"{LIST}\n\nBut in truth there are no direct causal relations here.",
     f"<answer>{PLAIN}\nWeight -> Age</answer>\nRemoving cycles:\n<answer>{PLAIN}</answer>",
     f"<answer>{PLAIN}</answer>\nNow remove redundancies:\n<answer>Age -> Weight</answer>",
     f"{PLAIN}\n\nSleep -> Weight\nAge -> Weight",
@@ -193,6 +194,8 @@ NO_NAMES = [
 ]
 NAMES_IN_DOUBT = [
     "Weight, the hours that are slept in a night, Blood Pressure",
+    "Weight, Diet, Sleep\n\nThat is too broad. Given the current data:\n\nWeight, Diet",
+    "The answer should be:\nDiet\n\nHowever, there are no variables that Age directly causes.",
     "- Weight\n- the hours that are slept in a night",
     "<answer>\nWeight\nthe number of hours slept in a night\n</answer>",
     "Weight\n\nBlood Pressure is another one.",
