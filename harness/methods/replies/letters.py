@@ -14,6 +14,8 @@ from harness.methods.replies.masking import masks_for
 from harness.methods.replies.statements import statements
 
 _LONGEST_OPENING = 2
+# Some models close a tag that they never opened.
+_LETTER_ALONE = re.compile(r"\W*(?:(?i:(?:the )?answer(?: is)?)\W+)?(\w)\W*(?:</\w+>\s*)?")
 
 
 class _Force(IntEnum):
@@ -35,7 +37,7 @@ class _Claim:
 
 
 def read_letter(options: Mapping[str, str], text: str, part: Span) -> FoundAnswer[str]:
-    alone = re.fullmatch(r"\W*(?:(?i:(?:the )?answer(?: is)?)\W+)?(\w)\W*", text[slice(*part)])
+    alone = _LETTER_ALONE.fullmatch(text[slice(*part)])
     if alone and alone[1].upper() in options and "?" not in alone[0]:
         return FoundAnswer(alone[1].upper(), (part[0] + alone.start(1), part[0] + alone.end(1)))
     reply = _Reply(options, text, part)

@@ -227,6 +227,7 @@ B_CHOSEN = [
     "b",
     "**B.**",
     "(B)",
+    "B</response>",
     "<answer>B</answer>",
     "<answer>B. Age causes Weight</answer>",
     "Option A is tempting.\n<Answer>B</Answer>\nOption C is wrong.",
