@@ -49,6 +49,15 @@ def test_a_models_leaderboard_cells_replay_with_no_socket(no_sockets, model):
     assert [record["usage"]["calls"] >= 3 for record in records] == [True] * 10
 
 
+def test_the_baselines_that_reason_replay_with_no_socket(no_sockets):
+    cells = "--suite", "leaderboard", "--variants", "standardised", "--benchmarks", "asia"
+    methods = "--methods", "llm-bfs-chat,llm-pairwise-cot,llm-triplet", "--model", "smollm3-3b-q4"
+    done = run_process("replay", "--check", *cells, "--repeats", 1, *methods, **no_sockets)
+    assert done.status == 0, done.err
+    records = runs.load_results("harness-results").records
+    assert [record["usage"]["calls"] >= 8 for record in records] == [True] * 3
+
+
 def test_a_replay_that_names_no_model_keeps_the_released_one(cli):
     assert cli("replay", "--benchmarks", "asia", "--methods", "llm-bfs").status == 0
     [record] = runs.load_results("harness-results").records
