@@ -12,7 +12,7 @@ from harness.data.text_files import read_text
 from harness.errors import InputError, unknown_name
 
 FORMAT = 1
-MODELS = ("linear-gaussian", "tables", "noisy-or")
+MODELS = ("linear-gaussian", "tables", "seeded-tables", "noisy-or")
 _KINDS = {
     str: "text in quotes",
     bool: "true or false",

@@ -14,7 +14,7 @@ import numpy as np
 
 from harness.data.benchmarks.benchmark_toml import fault
 from harness.data.benchmarks.reference import finite_number
-from harness.data.benchmarks.sampling import ProbabilityTable
+from harness.data.benchmarks.sampling import MOST_CELLS, ProbabilityTable
 from harness.data.graph_files.bif_structure import (
     PROBABILITY,
     VARIABLE,
@@ -30,7 +30,6 @@ from harness.graph import Graph
 States = Mapping[str, tuple[str, ...]]
 
 _ROW = re.compile(r"\s*(?:\(([^)]*)\)|(table|default)\b)([^;]*)")
-_MOST_CELLS = 10_000_000
 
 
 def read_bif(file: Path, graph: Graph) -> dict[str, ProbabilityTable]:
@@ -62,7 +61,7 @@ def read_bif(file: Path, graph: Graph) -> dict[str, ProbabilityTable]:
             shape = [len(states[variable]) for variable in (*parents, name)]
             if name in tables:
                 raise InputError(f"{name} has a second table; remove one.")
-            if np.prod(shape, dtype=float) > _MOST_CELLS:
+            if np.prod(shape, dtype=float) > MOST_CELLS:
                 raise InputError(f"The table of {name} is too large; give it fewer parents.")
         array = np.full(shape, np.nan)
         for row in re.finditer(r"[^;\s][^;]*", found[2]):

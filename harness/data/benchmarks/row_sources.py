@@ -12,8 +12,9 @@ import pandas as pd
 from harness.data.benchmarks.benchmark import Sampler
 from harness.data.benchmarks.benchmark_toml import Settings, fault
 from harness.data.benchmarks.bif import read_bif
-from harness.data.benchmarks.reference import Reference, finite_number
+from harness.data.benchmarks.reference import Reference, finite_number, read_states
 from harness.data.benchmarks.sampling import sample_linear, sample_noisy_or, sample_tables
+from harness.data.benchmarks.seeded_tables import sample_seeded
 from harness.data.names import folded, match_name
 from harness.data.tables.cleaning import Table, clean_table
 from harness.data.tables.column_faults import SpoiltNumbers
@@ -49,6 +50,9 @@ def read_model(
         found = read_bif(tables or reference.file.with_name("model.bif"), graph)
         levels = {name: found[name].states for name in graph.nodes}
         return partial(sample_tables, graph, found), levels
+    if model == "seeded-tables":
+        states = read_states(reference.file.with_name("variables.csv"), graph)
+        return partial(sample_seeded, graph, states), states
     for edge, line in reference.lines.items():
         if edge not in weights:
             raise fault(reference.file, line, f"A {model} model needs a weight here; add one.")

@@ -20,6 +20,8 @@ from harness.graph import Edge, Graph
 
 Seed = int | Sequence[int]
 DECIMALS = 4
+MOST_CELLS = 10_000_000
+"""In one probability table."""
 
 
 @dataclass(frozen=True, eq=False)
