@@ -36,6 +36,7 @@ Data = Annotated[Path, Argument(help=_TABLE, show_default=False)]
 Variables = Annotated[Path | None, text("FILE", "A CSV of name,description for the model.")]
 Domain = Annotated[str, text("TEXT", "A sentence on the data's origin, for the model.")]
 Seed = Annotated[int, Option(metavar="N", help="Another seed draws other samples.")]
+DryRun = Annotated[bool, Option("--dry-run", help="Estimate; send nothing.")]
 Offline = Annotated[bool, Option("--offline", help="Use stored replies only; send nothing.")]
 
 

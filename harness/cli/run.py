@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -16,6 +17,7 @@ from harness.errors import CellFailed, CheckFailed, InputError
 
 if TYPE_CHECKING:
     from harness.runs import Run, Selection
+    from harness.runs.replies.estimates import RecordingEstimate
 
 
 def replay(
@@ -54,7 +56,7 @@ def record(
     execution: o.ExecutionFlags,
     output: o.OutputFlags,
     cassettes: o.Cassettes = None,
-    dry_run: Annotated[bool, Option("--dry-run", help="Estimate; send nothing.")] = False,
+    dry_run: o.DryRun = False,
 ) -> None:
     """Run a suite on live models, and store each reply. It resumes, and never pays twice."""
     from harness.runs import estimate
@@ -63,14 +65,17 @@ def record(
     if model.alias and len(o.listed(model.model)) > 1:
         raise InputError("--as names one model; record each of them with a command of its own.")
     names, live = o.listed(name) or [name], model.live()
-    settings = {"model": names, "live": live, "cassettes": cassettes}
+    settings: dict[str, Any] = {"model": names, "live": live, "cassettes": cassettes}
     if not dry_run:
         return require_no_failures(_run(chosen, output, settings | execution.keywords()))
+    settings["time_limit"] = execution.time_limit
+    return print_estimate(lambda: estimate(chosen, **settings), json=output.json)
+
+
+def print_estimate(estimate: Callable[[], RecordingEstimate], *, json: bool) -> None:
     with show_activity("Rehearsing with a simulated expert"):
-        expected = estimate(
-            chosen, model=names, live=live, cassettes=cassettes, time_limit=execution.time_limit
-        )
-    return print_json(asdict(expected)) if output.json else print(plain(str(expected)))
+        expected = estimate()
+    return print_json(asdict(expected)) if json else print(plain(str(expected)))
 
 
 def _run(selection: Selection, output: o.OutputFlags, settings: dict[str, Any]) -> Run:

@@ -1,7 +1,7 @@
 """`harness new-method`, `check`, `submit` and `verify`."""
 
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -9,7 +9,7 @@ from harness.cli import options as o
 from harness.cli.flags.model_flags import ModelFlags
 from harness.cli.output import JsonFlag, note, note_all, plain, print_json
 from harness.cli.progress import show_activity, show_progress
-from harness.cli.run import require_no_failures
+from harness.cli.run import print_estimate, require_no_failures
 from harness.errors import CheckFailed
 
 Name = Annotated[str, Argument(help="A method's name, file or folder.")]
@@ -17,21 +17,30 @@ Name = Annotated[str, Argument(help="A method's name, file or folder.")]
 
 def new_method(
     name: Annotated[str, Argument(help="Letters a-z, digits and hyphens.")],
-    llm: Annotated[bool, Option("--llm", help="Start from a method that asks a model.")] = False,
+    llm: Annotated[bool, Option("--llm", help="Start from a prompt of your own.")] = False,
+    data_only: Annotated[bool, Option("--data-only", help="Start with no model.")] = False,
 ) -> None:
-    """Write a working method to submissions/NAME/method.py."""
+    """Write a working method, which uses a model's bank, to submissions/NAME/method.py."""
     from harness import submissions
 
-    print(submissions.new_method(name, llm=llm))
+    print(submissions.new_method(name, llm=llm, data_only=data_only))
     note(f"Edit it, then run `harness check {name}`.")
 
 
-def check(name: Name, time_limit: o.TimeLimit = None, json: JsonFlag = False) -> None:
+def check(
+    name: Name,
+    offline: Annotated[bool, Option("--offline", help="Also run it on shipped replies.")] = False,
+    model: Annotated[
+        str | None, o.text("NAME", "Whose shipped replies; SmolLM3's by default.")
+    ] = None,
+    time_limit: o.TimeLimit = None,
+    json: JsonFlag = False,
+) -> None:
     """Test that a method keeps the rules. It calls no model."""
     from harness import submissions
 
     with show_activity(f"Checking {name}"):
-        checks = submissions.check(name, time_limit)
+        checks = submissions.check(name, time_limit, offline=offline, model=model)
     if json:
         print_json([asdict(each) for each in checks])
     else:
@@ -48,6 +57,14 @@ def check(name: Name, time_limit: o.TimeLimit = None, json: JsonFlag = False) ->
 def submit(
     name: Name,
     model: ModelFlags,
+    suite: Annotated[
+        str,
+        Option(metavar="NAME", help="Any of leaderboard, wide, practice, real, recent."),
+    ] = "leaderboard",
+    offline: Annotated[
+        bool, Option("--offline", help="Use shipped replies alone; SmolLM3's by default.")
+    ] = False,
+    dry_run: o.DryRun = False,
     author: Annotated[str | None, o.text("NAME", "Shown with the submission.")] = None,
     url: Annotated[str | None, o.text("URL", "A paper or a repository.")] = None,
     jobs: o.Jobs = None,
@@ -55,23 +72,20 @@ def submit(
     force: o.Force = False,
     json: JsonFlag = False,
 ) -> None:
-    """Check a method, run the leaderboard suite, and write submissions/NAME/."""
+    """Check a method, run it on a ranked suite, and write submissions/NAME/."""
     from harness import report, runs, submissions
     from harness.submissions.verification import RESULTS, project_results
 
+    settings: dict[str, Any] = {"model": model.name, "live": model.live(), "offline": offline}
+    settings |= {"suites": o.listed(suite), "time_limit": time_limit}
+    if dry_run:
+        return print_estimate(lambda: submissions.estimate_submission(name, **settings), json=json)
     results = project_results()
     if results is RESULTS:  # The shipped results are only read.
         report.check_tables_folder(results, suites=["leaderboard"], force=force)
     with show_progress(f"Checking {name}") as progress:
         done = submissions.submit(
-            name,
-            model=model.name,
-            live=model.live(),
-            author=author,
-            url=url,
-            jobs=jobs,
-            progress=progress,
-            time_limit=time_limit,
+            name, author=author, url=url, jobs=jobs, progress=progress, **settings
         )
     if results is RESULTS:
         report.write_tables(results, force=force)
@@ -85,7 +99,7 @@ def submit(
     for other in done.dropped_models:
         note(f"The cassettes of {other} no longer fit the method; submit with that model again.")
     note(f"Wrote {done.folder}. Run `harness verify {done.folder.name}`, then open a pull request.")
-    require_no_failures(done.run)
+    return require_no_failures(done.run)
 
 
 def verify(

@@ -51,6 +51,8 @@ class Call:
     """Other fields of the request, such as `logprobs`, `response_format` or `tools`."""
     turns: Sequence[Message] = field(default=(), hash=False)
     """The conversation, where `system` and `prompt` cannot hold it. Read `messages`."""
+    bank: bool = False
+    """Whether it is a question of the bank, whose one reply serves every cell and repeat."""
 
     def __post_init__(self) -> None:
         """Copy everything as plain values, so that a malformed call fails where it is made."""
@@ -63,14 +65,15 @@ class Call:
         for name in TOKEN_FIELDS:
             limit = options.pop(name, limit)
         vars(self).update(
-            prompt=str(self.prompt),
-            system=self.system and str(self.system),
+            prompt=well_formed(self.prompt),
+            system=self.system and well_formed(self.system),
             temperature=TEMPERATURE if _is_unstated(temperature) else float(temperature),
             max_tokens=MAX_TOKENS if _is_unstated(limit) else int(limit),
             sample=int(self.sample),
             attempt=int(self.attempt),
             options=options,
             turns=tuple(map(_plain, self.turns)),
+            bank=bool(self.bank),
         )
 
     @classmethod
@@ -134,6 +137,9 @@ class Reply:
     prompt_cut: bool = False
     """Whether the server read only a part of the prompt."""
 
+    def __post_init__(self) -> None:
+        vars(self)["text"] = well_formed(self.text)
+
     @property
     def message(self) -> Message:
         """The reply as the next turn of its conversation."""
@@ -150,6 +156,11 @@ def text_of(message: Message) -> str:
     return "".join(str(p.get("text", "")) for p in parts if p.get("type", "text") == "text")
 
 
+def well_formed(text: str) -> str:
+    """With U+FFFD for half a surrogate pair, which a reply can hold and no request may."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def _is_message(value: object) -> bool:
     return (
         isinstance(value, Mapping)
@@ -164,7 +175,8 @@ def _is_unstated(value: object) -> bool:
 
 
 def _plain(fields: Mapping[str, object]) -> dict[str, Any]:
-    copied: dict[str, Any] = json.loads(json.dumps(fields, allow_nan=False, default=_as_json))
+    text = json.dumps(fields, allow_nan=False, ensure_ascii=False, default=_as_json)
+    copied: dict[str, Any] = json.loads(well_formed(text))
     return copied
 
 

@@ -33,6 +33,7 @@ class Identity:
     options: Mapping[str, Json] = field(default_factory=dict, hash=False)
     whole_messages: Sequence[Message] = field(default=(), hash=False)
     """Set only if a message holds more than a role and a text, such as a tool call."""
+    bank: bool = False
 
     @cached_property
     def key(self) -> str:
@@ -61,6 +62,7 @@ class Identity:
             max_tokens=self.max_tokens,
             attempt=self.attempt,
             options=self.options,
+            bank=self.bank,
         )
 
     def _set_fields(self) -> dict[str, Json]:

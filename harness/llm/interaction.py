@@ -41,7 +41,8 @@ class Interaction:
     """The request's body, as it was really sent."""
     status: int
     body: str
-    edition: int = FIRST_EDITION
+    edition: int | None = FIRST_EDITION
+    """None in a bank, which no edition governs."""
 
     @cached_property
     def sha256(self) -> str:

@@ -47,6 +47,11 @@ class Provenance(TypedDict, total=False):
     snapshots: list[str]
     temperatures: list[float | None]
     replies_sha256: str
+    """Of those that are not the bank's."""
+    bank_calls: int
+    bank_sha256: str
+    without_logprobs: int
+    """How many replies lack the log-probabilities that were asked for."""
     edition: int
     """Left out for the first."""
     settings: dict[str, Json]
@@ -141,6 +146,16 @@ class Provider(ABC):
                 usable, whole=not (reply.prompt_cut or (reply.cut_off and not cut_as_meant))
             )
         return replies
+
+    def read_replies(
+        self, calls: Sequence[Call], parse: Callable[[Reply], T | None]
+    ) -> list[T | None]:
+        """Send independent calls once. A reply for which `parse` gives None counts as failed."""
+        replies = self._fetch(calls)
+        answers = [None if reply.refused else parse(reply) for reply in replies]
+        for answer, reply in zip(answers, replies, strict=True):
+            self._count(answer is not None, whole=not reply.prompt_cut)
+        return answers
 
     def ask_next(
         self,

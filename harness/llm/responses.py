@@ -51,6 +51,8 @@ class Flaw(Enum):
     """The token limit was spent before any answer began."""
     ONLY_THINKING = auto()
     PROMPT_CUT = auto()
+    NO_LOGPROBS = auto()
+    """They were asked for, and the service refused them or left them out."""
 
 
 def completion_in(body: str) -> Completion | None:
@@ -109,7 +111,10 @@ def flaw_in(completion: Completion, asked: Identity) -> Flaw | None:
         thought = content.strip() if isinstance(content, str) else content
         if thought or message.get("reasoning_content") or message.get("reasoning"):
             return Flaw.ONLY_THINKING
-    return Flaw.PROMPT_CUT if reply.prompt_cut else None
+    if reply.prompt_cut:
+        return Flaw.PROMPT_CUT
+    lacks_chances = asked.options.get("logprobs") and reply.text.strip() and not reply.logprobs
+    return Flaw.NO_LOGPROBS if lacks_chances else None
 
 
 def finish_reason(completion: Completion) -> str:
@@ -143,7 +148,7 @@ def _count(completion: Completion, name: str) -> int:
 
 def _logprobs(choice: Completion) -> list[dict[str, float]]:
     try:
-        entries = choice["logprobs"]["content"]
+        entries = choice["logprobs"].get("content") or _from_older_shape(choice["logprobs"])
         tokens = [entry["token"] for entry in entries]
         found: list[dict[str, float]] = [{} for _ in entries]
         for entry, chances in zip(entries, found, strict=True):
@@ -159,6 +164,21 @@ def _logprobs(choice: Completion) -> list[dict[str, float]]:
     placed = zip(accumulate(map(len, tokens)), tokens, found, strict=True)
     answer = dropwhile(lambda each: each[0] <= thought.end() or not each[1].strip(), placed)
     return [chances for _, _, chances in answer]
+
+
+def _from_older_shape(logprobs: Completion) -> list[Completion]:
+    """Parallel lists, as the completions endpoint gave them and some chat servers still do."""
+    tokens = logprobs["tokens"]
+    own = logprobs.get("token_logprobs") or [None] * len(tokens)
+    rivals = logprobs.get("top_logprobs") or [None] * len(tokens)
+    return [
+        {
+            "token": token,
+            "logprob": (top or {}).get(token, log),
+            "top_logprobs": [{"token": t, "logprob": value} for t, value in (top or {}).items()],
+        }
+        for token, log, top in zip(tokens, own, rivals, strict=True)
+    ]
 
 
 def _tool_calls(message: Completion) -> list[ToolCall]:

@@ -8,6 +8,7 @@ from typing import Literal
 
 from harness.errors import InputError
 from harness.llm.call import RESERVED_FIELDS, TOKEN_FIELDS, Call, Json
+from harness.llm.key_variables import note_key_variable
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class LiveSettings:
     """Told of what should not wait for the end, such as a long wait or a shutdown date."""
 
     def __post_init__(self) -> None:
+        note_key_variable(self.api_key_env)
         self._settle_options()
         least = {"concurrency": 1, "max_cost": 0, "max_calls": 0, "max_tokens": 1, "retries": 0}
         least |= {"timeout": 0, "first_backoff": 0}

@@ -63,7 +63,7 @@ class Terms:
 
     def keeps_own_limit(self, call: Call) -> bool:
         is_replaced = self.edition == FIRST_EDITION and "max_tokens" in self.overrides
-        return call.states_max_tokens and not is_replaced
+        return call.states_max_tokens and (call.bank or not is_replaced)
 
 
 def identify(
@@ -72,7 +72,7 @@ def identify(
     """`overrides` fill in what a method leaves unstated. In the first edition they replace all."""
     temperature = overrides.get("temperature", call.temperature)
     limit = overrides.get("max_tokens", call.max_tokens)
-    if edition > FIRST_EDITION:
+    if edition > FIRST_EDITION or call.bank:
         # `none` is for a server that refuses any temperature, a method's own included.
         if call.states_temperature and temperature != "none":
             temperature = call.temperature
@@ -84,9 +84,10 @@ def identify(
         messages,
         None if temperature == "none" else float(temperature),
         int(limit),
-        repeat,
+        0 if call.bank else repeat,
         call.sample,
         call.attempt,
         {**overrides.get("options", {}), **call.options},
         whole_messages,
+        call.bank,
     )

@@ -9,7 +9,7 @@ import marshal
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from harness.graph import Graph
 from harness.llm.editions import NEWEST_EDITION, using_edition
@@ -29,7 +29,7 @@ class Declaration:
     """What the `method` decorator says about a function."""
 
     name: str
-    uses_model: bool
+    uses_model: bool | Literal["bank"]
     uses_data: bool | str
     floor: bool
     version: int
@@ -39,7 +39,7 @@ class Declaration:
 def method(
     name: str,
     *,
-    uses_model: bool = False,
+    uses_model: bool | Literal["bank"] = False,
     uses_data: bool | str = True,
     floor: bool = False,
     version: int = 1,
@@ -47,10 +47,11 @@ def method(
 ) -> Callable[[MethodFunction], MethodFunction]:
     """Declare `function(problem, provider, *, parameter=default, ...) -> Graph` as a method.
 
-    `uses_data=False` says that only names and descriptions matter to it; a parameter's name says
-    that this parameter decides. `floor=True` marks a trivial baseline. Raise `version` when the
-    method's answers change. `uses_knowledge=True` says that its search obeys `problem.knowledge`;
-    any other method's graph is edited afterwards.
+    `uses_model="bank"` says that it asks a model through `pair_odds` alone, so that repeats are
+    free. `uses_data=False` says that only names and descriptions matter to it; a parameter's name
+    says that this parameter decides. `floor=True` marks a trivial baseline. Raise `version` when
+    the method's answers change. `uses_knowledge=True` says that its search obeys
+    `problem.knowledge`; any other method's graph is edited afterwards.
 
     >>> @method("first-pair")
     ... def find(problem, provider):
@@ -104,7 +105,11 @@ class Method:
 
     @property
     def uses_model(self) -> bool:
-        return self.declaration.uses_model
+        return bool(self.declaration.uses_model)
+
+    @property
+    def asks_only_bank(self) -> bool:
+        return self.declaration.uses_model == "bank"
 
     @property
     def uses_data(self) -> bool:

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 SHIPPED_MODEL = "smollm2-1.7b-instruct-q8"
+BANK_MODEL = "smollm3-3b-q4"
+"""The model whose shipped bank answers where none is named."""
 SIMULATED_MODEL = "simulated-expert"
 
 
@@ -20,6 +22,7 @@ class Cell:
     benchmark: str
     variant: str
     n: int
+    """0 for a method that is given the variables, and no rows."""
     method: str
     model: str | None
     """None for a method that asks no model."""

@@ -81,6 +81,9 @@ def _record_faults(ours: Record, stored: Record, cards: Mapping[str, Card]) -> I
         name for name, now in versions("fidelity").items() if stated.get(name, 1) in range(1, now)
     )
     unknown = {f"fidelity.{name}" for name in revised}
+    # An earlier release did not count such replies, and so did not warn of them.
+    if "without_logprobs" in ours["stamp"].keys() - stored["stamp"].keys():
+        unknown.add("warnings")
     return _faults(ours, stored, "", _FREE_TO_DIFFER | unknown)
 
 

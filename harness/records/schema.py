@@ -34,6 +34,9 @@ class Stamp(TypedDict):
     snapshots: NotRequired[list[str]]
     temperatures: NotRequired[list[float | None]]
     replies_sha256: NotRequired[str]
+    bank_calls: NotRequired[int]
+    bank_sha256: NotRequired[str]
+    without_logprobs: NotRequired[int]
     edition: NotRequired[int]
     settings: NotRequired[dict[str, object]]
     uses_data: NotRequired[bool]
@@ -117,6 +120,8 @@ class SubmissionInfo(TypedDict):
     files: NotRequired[dict[str, str]]
     """The checksum of each file beside `method.py`, by its path."""
     requirements: NotRequired[list[str]]
+    suites: NotRequired[dict[str, list[str]]]
+    """The models that each suite was run with. Left out, it is the leaderboard with `models`."""
 
 
 def required_fields(schema: type) -> dict[str, tuple[type, ...]]:

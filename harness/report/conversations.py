@@ -101,6 +101,8 @@ class CassetteLibrary:
     def conversation(self, record: Record) -> Conversation:
         if not record["model"] or not record["usage"]["calls"]:
             return Conversation()
+        if "bank_calls" in record["stamp"] and not record.get("calls"):
+            return Conversation()
         if is_simulated(record["model"]):
             return Conversation(caution="The simulated expert's replies are never stored.")
         try:

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from harness.records import Results, find_submissions, load_results
 from harness.records.compare import Computed, differences
+from harness.records.ranked_suites import RANKED_SUITES
 from harness.records.store import read_cards, read_suites
 from harness.report.paper.our_tables import paper_tables
 from harness.report.paper.side_by_side import reported_table
 from harness.report.ranking.board_tables import leaderboard_markdown, ranking_table
-from harness.report.ranking.boards import RANKED_SUITES, boards
+from harness.report.ranking.boards import boards
 from harness.report.suite_tables import suite_tables
 from harness.report.table import TextTable
 from harness.report.views import Locked, models_in

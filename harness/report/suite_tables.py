@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 
 from harness.records import Results, is_simulated
+from harness.records.ranked_suites import RANKED_SUITES
 from harness.records.schema import Record
+from harness.report.bank_table import bank_table
 from harness.report.measures import F1, FALSE_ZEROS, FIDELITY, PAIR_FALSE_ZEROS, PATH_RECOVERED
 from harness.report.paper.our_tables import audit_table, structure_table
-from harness.report.ranking.boards import RANKED_SUITES
 from harness.report.statistics import mean, with_interval
 from harness.report.table import TextTable, shown
 from harness.report.views import (
@@ -24,7 +25,7 @@ from harness.report.views import (
 
 def suite_tables(results: Results, model: str | None) -> list[TextTable]:
     ablations = Locked(results, model, "ablations")
-    tables = [_sample_sizes(results, model), _anonymous(results, model)]
+    tables = [bank_table(results, model), _sample_sizes(results, model), _anonymous(results, model)]
     for benchmark in ablations.benchmarks:
         name, methods = f"ablations-{benchmark}", ablations.methods
         tables.append(structure_table(name, "Ablations", ablations, benchmark, methods))
@@ -36,7 +37,8 @@ def suite_tables(results: Results, model: str | None) -> list[TextTable]:
         tables.append(
             means_table(f"{suite}-other-samples", "Means over the repeats", results, records)
         )
-    titles = {"large": "Large graphs"} | {name: RANKED_SUITES[name] for name in ("real", "recent")}
+    titles = {"large": "Large graphs", **RANKED_SUITES}
+    del titles["leaderboard"]
     for suite, title in titles.items():
         tables.append(means_table(suite, title, results, of_suite(results, suite, model)))
     if is_simulated(model):

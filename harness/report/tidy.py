@@ -99,7 +99,8 @@ def _dollars(record: Record, price: Price | None, *, repriced: bool) -> float | 
     if not record["model"]:
         return 0.0
     if price and (repriced or usage.get("cost") is None):
-        return round(price.of(usage["prompt_tokens"], usage["completion_tokens"]), 9)
+        totals = usage["calls"], usage["prompt_tokens"], usage["completion_tokens"]
+        return round(price.of_many(*totals), 9)
     return usage.get("cost")
 
 

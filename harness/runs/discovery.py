@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -110,6 +111,7 @@ def open_model(
     store = open_store(model, cassettes, live)
     if store is None:
         raise InputError("The simulated expert knows only benchmarks; name a real --model.")
-    again = "the same command without --offline"
+    server = shlex.join(store.server_flags)
+    again = "the same command without --offline" + (server and f", with {server}")
     with store, store.provider(f"data-{table}", f"{cell}.r{seed}", seed, again) as provider:
         yield provider

@@ -2,7 +2,7 @@
 
 from harness.submissions.conformance import check
 from harness.submissions.scaffold import new_method
-from harness.submissions.submitting import submit
+from harness.submissions.submitting import estimate_submission, submit
 from harness.submissions.verification import verify
 
-__all__ = ["check", "new_method", "submit", "verify"]
+__all__ = ["check", "estimate_submission", "new_method", "submit", "verify"]

@@ -8,7 +8,6 @@ from pathlib import PurePosixPath
 
 from harness.errors import InputError
 from harness.records.cells import Cell
-from harness.records.paper_names import PAPER_BENCHMARKS
 from harness.storage.safe_names import safe_name
 
 # No record depends on these. The tables, which `report` writes, are checked in any case.
@@ -37,8 +36,9 @@ class Changes:
         )
 
     def touch_submission(self, name: str) -> bool:
-        references = {(benchmark, None, None) for benchmark in PAPER_BENCHMARKS}
-        return self.everything or name in self.submissions or bool(references & self.cells)
+        """Any benchmark or shipped cassette may lie behind a submission."""
+        has_new_inputs = any(method is None for _, _, method in self.cells)
+        return self.everything or name in self.submissions or has_new_inputs
 
     def add(self, path: PurePosixPath) -> None:
         match path.parts:

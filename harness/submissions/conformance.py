@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.data import Benchmark, Problem, load_benchmark
-from harness.errors import CellFailed
+from harness.errors import CellFailed, InputError
 from harness.graph import Graph
 from harness.methods import Method
 from harness.methods.calling.attempt import Answer, failure
@@ -20,9 +20,12 @@ from harness.methods.calling.worker import TIME_LIMIT
 from harness.methods.loading import MethodSpec
 from harness.metrics.structure import f1
 from harness.records.paper_names import PAPER_BENCHMARKS
+from harness.runs.execute.sweep import Execution, run_plan
 from harness.runs.replies.expert import SimulatedExpert
 from harness.runs.replies.rehearsal import unread_replies
+from harness.runs.replies.sources import ReplySource
 from harness.storage.locations import shipped
+from harness.submissions.entering import chosen_model, entry_plan
 from harness.submissions.probe import Observed, Surroundings, observe
 from harness.submissions.undefined_names import undefined_names
 
@@ -50,19 +53,40 @@ class Check:
     """What the check could not test."""
 
 
-def check(method: MethodSpec, time_limit: float | None = None) -> list[Check]:
+def check(
+    method: MethodSpec,
+    time_limit: float | None = None,
+    *,
+    offline: bool = False,
+    model: str | None = None,
+) -> list[Check]:
     """Probe a method on the five benchmarks. A simulated expert answers its calls, for nothing.
 
     `method` is a name, a file, a folder or a declared function. `time_limit` is the seconds that
-    it may take on one problem.
+    it may take on one problem. With `offline`, it must also run from the shipped replies of
+    `model`, which is SmolLM3 by default.
 
     >>> [each.name for each in check("empty") if not each.passed]
     []
     """
+    if model and not offline:
+        raise InputError("A check asks no live model; add --offline, or leave out --model.")
     found = describe_method(method, time_limit)
     first, *others = probe_method(found, time_limit)
     faults = [*first.faults, *undefined_names(found)]
-    return [replace(first, passed=not faults, faults=faults), *others]
+    checks = [replace(first, passed=not faults, faults=faults), *others]
+    if offline and not faults:
+        checks.append(_check_offline(found, chosen_model(found, model, offline=True), time_limit))
+    return checks
+
+
+def _check_offline(method: Method, model: str | None, time_limit: float | None) -> Check:
+    """With real replies. The other checks need an expert who can be told what to believe."""
+    command = ["harness", "submit", method.spec]
+    source = ReplySource(cassettes=shipped("cassettes"), command=command)
+    run = run_plan(entry_plan(method, ["paper"], model, time_limit), source, Execution())
+    faults = [f"On {each['benchmark']}: {each['error']}" for each in run.records if each["error"]]
+    return Check("offline", "Runs from shipped replies alone", not faults, faults[:1])
 
 
 def probe_method(

@@ -8,6 +8,18 @@ from harness.storage.atomic import write_atomic
 
 SUBMISSIONS = Path("submissions")
 
+_BANK = '''\
+from harness import Graph, Problem, Provider, method
+from harness.methods import pair_odds, search_with_prior
+
+
+@method("{name}", uses_model="bank", uses_knowledge=True)
+def discover(problem: Problem, provider: Provider) -> Graph:
+    """Search the data, with the model's odds about each pair as a prior."""
+    # odds.loc[a, b] is the model's log-odds that a directly causes b. They are already recorded.
+    odds = pair_odds(problem, provider)
+    return search_with_prior(problem, odds)
+'''
 _CLASSICAL = '''\
 from itertools import combinations
 
@@ -41,14 +53,17 @@ def discover(problem: Problem, provider: Provider) -> Graph:
 '''
 
 
-def new_method(name: str, *, llm: bool = False) -> Path:
+def new_method(name: str, *, llm: bool = False, data_only: bool = False) -> Path:
     """Write a working method to `submissions/NAME/method.py`, and return that path.
 
-    With `llm` it asks a language model, and otherwise it reads the data.
+    It joins the data with a model's bank. With `llm` it puts a question of its own to a model,
+    and with `data_only` it asks none.
 
     >>> new_method("my-method", llm=True)  # doctest: +SKIP
     PosixPath('submissions/my-method/method.py')
     """
+    if llm and data_only:
+        raise InputError("A method cannot start as both --llm and --data-only; give one of them.")
     if not METHOD_NAME.fullmatch(name):
         raise InputError(f"{name!r} cannot name a method; use a-z, digits and hyphens.")
     if name in (*built_in_names(), CEILING_NAME):
@@ -56,5 +71,6 @@ def new_method(name: str, *, llm: bool = False) -> Path:
     path = SUBMISSIONS / name / "method.py"
     if path.exists():
         raise InputError(f"{path} exists already; edit it, or choose another name.")
-    write_atomic(path, (_LLM if llm else _CLASSICAL).format(name=name))
+    template = _LLM if llm else _CLASSICAL if data_only else _BANK
+    write_atomic(path, template.format(name=name))
     return path

@@ -5,26 +5,35 @@ from __future__ import annotations
 import json
 import shutil
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from harness import __version__
 from harness.errors import CheckFailed, InputError
 from harness.llm import LiveSettings
+from harness.llm.recording.cassette_paths import BANK_FILE, model_folder
 from harness.methods import Method
 from harness.methods.calling.describing import describe_method
 from harness.methods.loading import MethodSpec
 from harness.methods.source_files import MAIN_FILE, file_sha256
-from harness.records.cells import is_simulated
+from harness.records.cells import BANK_MODEL
 from harness.records.schema import FORMAT, SubmissionInfo
 from harness.records.store import SUBMISSION_FILE, read_submission, write_results
-from harness.runs.execute.sweep import Progress, Run, run
-from harness.runs.plan.selection import Selection
+from harness.runs.execute.sweep import Execution, Progress, Run, run_plan
+from harness.runs.replies.estimates import RecordingEstimate
+from harness.runs.replies.rehearsal import estimate_plan
 from harness.runs.replies.sources import CASSETTES
 from harness.storage.atomic import write_atomic
-from harness.storage.locations import shipped
 from harness.submissions.conformance import check, probe_method
+from harness.submissions.entering import (
+    DEFAULT_SUITE,
+    chosen_model,
+    entered,
+    entry_plan,
+    ranked_suites,
+    reply_source,
+)
 from harness.submissions.requirements import read_requirements, require_installed
 from harness.submissions.scaffold import SUBMISSIONS
 from harness.submissions.undefined_names import undefined_names
@@ -37,7 +46,7 @@ class Submitted:
     dropped_models: list[str]
     """Those of an earlier submission whose cassettes no longer fit the method. They are kept."""
     warnings: list[str] = field(default_factory=list)
-    """What the checks could not test."""
+    """What the checks could not test, and what others would lack to verify it."""
 
 
 def submit(
@@ -50,8 +59,10 @@ def submit(
     jobs: int | None = None,
     progress: Progress | None = None,
     time_limit: float | None = None,
+    suites: str | Sequence[str] = DEFAULT_SUITE,
+    offline: bool = False,
 ) -> Submitted:
-    """Check a method, run the leaderboard suite, and write `submissions/NAME/`.
+    """Check a method, run it on ranked suites, and write `submissions/NAME/`.
 
     Args:
         method: A submission's name, or a method's file or folder.
@@ -60,34 +71,34 @@ def submit(
         jobs: How many cells compute at once.
         progress: Called with the `Run` as it goes.
         time_limit: The seconds that the method may compute on one cell.
+        suites: Those to enter. The suites and models of an earlier submission are run again too.
+        offline: Use shipped replies alone, which are SmolLM3's unless `model` names another.
 
     Example:
         >>> submit("my-method", author="A. Name").folder  # doctest: +SKIP
         PosixPath('submissions/my-method')
     """
-    found = describe_method(method, time_limit)
-    if found.built_in or found.origin == "script" or found.parameters:
-        raise InputError(
-            f"{found.name} cannot be submitted; submit a file or a folder of your own, with its "
-            "parameters as defaults."
-        )
-    if found.uses_model and (not model or is_simulated(model)):
-        raise InputError(f"{found.name} asks a language model; name a real one with --model.")
-    if found.is_folder:
-        require_installed(found.source.parent)
+    found, names = _submittable(method, time_limit), ranked_suites(suites)
+    offline = offline or (not model and found.asks_only_bank)
+    model = chosen_model(found, model, offline=offline)
     folder, files = SUBMISSIONS / found.name, {MAIN_FILE: found.source, **found.helper_files}
+    placed = _moved_to(folder, found)
+    plan = entry_plan(placed, names, model, time_limit)
     warnings = _check_a_copy(found, files, time_limit)
     earlier = read_submission(folder) if (folder / SUBMISSION_FILE).exists() else None
     _place(files, folder, earlier)
-    placed, how = _moved_to(folder, found), {"jobs": jobs, "time_limit": time_limit}
-    runs = [rerun(folder, model, placed, live=live, progress=progress, **how)]
-    if runs[0].unrecorded:
-        raise CheckFailed(next(iter(runs[0].unrecorded.values())))
-    others = earlier["models"] if earlier and found.uses_model else []
-    runs += [rerun(folder, name, placed, **how) for name in others if name != model]
-    kept = [each for each in runs if not each.unrecorded]
+    source = reply_source(folder, names, live, offline=offline)
+    run = run_plan(plan, source, Execution(jobs=jobs, progress=progress))
+    if run.unrecorded:
+        raise CheckFailed(next(iter(run.unrecorded.values())))
+    runs = {(suite, model): run for suite in names}
+    for suite, name in entered(earlier, found) if earlier else []:
+        if (suite, name) not in runs:
+            again = entry_plan(placed, [suite], name, time_limit)
+            runs[suite, name] = run_plan(again, reply_source(folder, [suite]), Execution(jobs=jobs))
+    kept = {key: each for key, each in runs.items() if not each.unrecorded}
     shutil.rmtree(folder / "records", ignore_errors=True)
-    for each in kept:
+    for each in kept.values():
         write_results(folder, each.records, each.cards.values())
     info: SubmissionInfo = {
         "format": FORMAT,
@@ -95,23 +106,61 @@ def submit(
         "summary": found.summary,
         "author": author or (earlier["author"] if earlier else None),
         "url": url or (earlier["url"] if earlier else None),
-        "models": sorted(each.model for each in kept if found.uses_model),
+        "models": sorted({name for _, name in kept if name}),
+        "suites": {
+            suite: sorted(name for other, name in kept if name and other == suite)
+            for suite in sorted({suite for suite, _ in kept})
+        },
         "source_sha256": found.source_sha256,
         "files": {name: file_sha256(path) for name, path in placed.helper_files.items()},
         "requirements": read_requirements(folder),
         "harness_version": __version__,
     }
     write_atomic(folder / SUBMISSION_FILE, json.dumps(info, indent=2, ensure_ascii=False) + "\n")
-    return Submitted(folder, runs[0], [each.model for each in runs if each.unrecorded], warnings)
+    dropped = sorted({str(name) for _, name in runs.keys() - kept.keys()})
+    return Submitted(folder, run, dropped, warnings + ([] if offline else _on_own_bank(run)))
 
 
-def rerun(folder: Path, model: str | None, method: Method | None = None, **settings: Any) -> Run:
-    """The leaderboard suite for the method in a submission's folder, on its own cassettes."""
-    selection = Selection(["leaderboard"], methods=[method or folder])
-    cassettes = folder / CASSETTES if model else None
-    return run(
-        selection, model=model, cassettes=cassettes, also_read=[shipped("cassettes")], **settings
-    )
+def estimate_submission(
+    method: MethodSpec,
+    *,
+    model: str | None = None,
+    live: LiveSettings | None = None,
+    time_limit: float | None = None,
+    suites: str | Sequence[str] = DEFAULT_SUITE,
+    offline: bool = False,
+) -> RecordingEstimate:
+    """The calls that `submit` would have to buy. Nothing is sent or written.
+
+    >>> estimate_submission("my-method", model="gpt-4o-mini").cost  # doctest: +SKIP
+    """
+    found, names = _submittable(method, time_limit), ranked_suites(suites)
+    plan = entry_plan(found, names, chosen_model(found, model, offline=offline), time_limit)
+    if not found.uses_model:
+        return RecordingEstimate("no model", len(plan.jobs), 0, 0, 0, 0, 0.0, 0.0)
+    source = reply_source(SUBMISSIONS / found.name, names, offline=offline)
+    return estimate_plan(plan, replace(source, live=live or LiveSettings()))
+
+
+def _submittable(method: MethodSpec, time_limit: float | None) -> Method:
+    found = describe_method(method, time_limit)
+    if found.built_in or found.origin == "script" or found.parameters:
+        raise InputError(
+            f"{found.name} cannot be submitted; submit a file or a folder of your own, with its "
+            "parameters as defaults."
+        )
+    if found.is_folder:
+        require_installed(found.source.parent)
+    return found
+
+
+def _on_own_bank(run: Run) -> list[str]:
+    """A submission holds no copy of a bank, so one that the user recorded has to go with it."""
+    recorded = model_folder(CASSETTES, run.model)
+    uses_bank = any("bank_calls" in record["stamp"] for record in run.records)
+    if not (uses_bank and run.model != BANK_MODEL and any(recorded.glob(f"*/{BANK_FILE}"))):
+        return []
+    return [f"To verify this, others need the bank in {recorded}; commit that folder too."]
 
 
 def _moved_to(folder: Path, method: Method) -> Method:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,7 +14,7 @@ from harness.methods.calling.describing import describe_method
 from harness.methods.source_files import MAIN_FILE, file_sha256
 from harness.records.cells import SHIPPED_MODEL, Cell, is_simulated
 from harness.records.compare import differences
-from harness.records.schema import SubmissionInfo
+from harness.records.schema import Record, SubmissionInfo
 from harness.records.store import Results, find_submissions, load_results, read_submission
 from harness.runs.execute.run_state import Run
 from harness.runs.execute.sweep import Execution, Progress, run_plan
@@ -25,7 +26,7 @@ from harness.runs.replies.sources import CASSETTES, ReplySource
 from harness.storage.locations import shipped
 from harness.submissions.changes import Changes, changes_since
 from harness.submissions.conformance import probe_method
-from harness.submissions.submitting import rerun
+from harness.submissions.entering import entered, entry_plan, reply_source
 
 RESULTS = Path("results")
 
@@ -102,22 +103,14 @@ class _Verifier:
         ran: dict[str | None, set[str]] = {}
         for record in records:
             ran.setdefault(record["model"], set()).add(record["suite"])
-        runs, unfetched = [], set[str]()
+        runs = []
         for model, names in ran.items():
             selection, models = Selection(sorted(names)), [model or SHIPPED_MODEL]
             plan = make_plan(selection, models, self.time_limit, partial=True)
             own = [j for j in plan.jobs if j.cell.model == model and self.changes.touch(j.cell)]
             runs.append(run_plan(expected.narrow(replace(plan, jobs=own)), source, self.execution))
-            unfetched.update(plan.unfetched)
         records = [record for record in records if self.changes.touch(Cell.of(record))]
-        for name in sorted(unfetched):
-            if count := sum(record["benchmark"] == name for record in records):
-                self.notify(
-                    f"Not checked: the {count:,} records of {name}, whose data are not here; "
-                    f"`harness fetch {name}` gets them."
-                )
-        checked = [record for record in records if record["benchmark"] not in unfetched]
-        yield from self._compare(runs, Results(checked, stored.cards))
+        yield from self._compare(runs, Results(records, stored.cards))
 
     def submission(self, folder: Path) -> Iterator[str]:
         info, method = read_submission(folder), describe_method(folder, self.time_limit)
@@ -126,19 +119,22 @@ class _Verifier:
         if changed := _changed_files(info, method):
             yield f"{folder / changed[0]} has changed; run `harness submit {folder.name}` again."
             return
-        if method.uses_model and (not info["models"] or any(map(is_simulated, info["models"]))):
+        entries = entered(info, method)
+        if not entries or any(map(is_simulated, [*info["models"], *(m for _, m in entries)])):
             yield f"{folder} names no real model."
             return
         _read_every_cassette(folder / CASSETTES)
         checks = probe_method(method, self.time_limit)
         yield from (f"{folder.name}: {fault}" for each in checks for fault in each.faults)
-        how = {"jobs": self.execution.jobs, "progress": self.execution.progress}
-        models: Sequence[str | None] = info["models"] if method.uses_model else [None]
-        runs = [rerun(folder, each, method, time_limit=self.time_limit, **how) for each in models]
+        runs = []
+        for suite, model in entries:
+            plan = entry_plan(method, [suite], model, self.time_limit, skip_unfetched=True)
+            runs.append(run_plan(plan, reply_source(folder, [suite]), self.execution))
         yield from self._compare(runs, load_results(folder), whole=True)
 
     def _compare(self, runs: list[Run], stored: Results, *, whole: bool = False) -> Iterator[str]:
         """Unless the runs must be `whole`, an unfinished recording has no record to be wrong."""
+        stored = self._checkable(stored, {name for each in runs for name in each.unfetched})
         left = {(record["suite"], Cell.of(record)) for record in stored.records}
         cells = {cell for _, cell in left}
         for each in runs:
@@ -148,6 +144,18 @@ class _Verifier:
             left -= {(record["suite"], Cell.of(record)) for record in each.records}
         for suite, cell in sorted(left, key=lambda entry: (entry[0], entry[1].order)):
             yield f"{cell} is stored, but is no cell of the suite {suite}."
+
+    def _checkable(self, stored: Results, unfetched: set[str]) -> Results:
+        def lacks_data(record: Record) -> bool:
+            return record["benchmark"] in unfetched and record["n"] > 0
+
+        counts = Counter(record["benchmark"] for record in stored.records if lacks_data(record))
+        for name, count in sorted(counts.items()):
+            self.notify(
+                f"Not checked: the {count:,} records of {name}, whose data are not here; "
+                f"`harness fetch {name}` gets them."
+            )
+        return replace(stored, records=[each for each in stored.records if not lacks_data(each)])
 
 
 def _changed_files(info: SubmissionInfo, method: Method) -> list[str]:

@@ -56,7 +56,7 @@ class ModelFlags:
         int | None, _flag("--max-calls", "N", "Stop after this many new calls.")
     ] = None
     prices: Annotated[
-        Path | None, _flag("--prices", "FILE", "Prices to use in place of the shipped ones.")
+        Path | None, _flag("--prices", "FILE", "Prices to use in place of genai-prices'.")
     ] = None
     concurrency: Annotated[int, _flag("--concurrency", "N", "Calls in flight at once.", True)] = 4
     timeout: Annotated[
@@ -68,6 +68,11 @@ class ModelFlags:
     remark: Annotated[
         str | None, _flag("--note", "TEXT", "A remark to store with the cassettes.")
     ] = None
+
+    def __post_init__(self) -> None:
+        from harness.llm.key_variables import note_key_variable
+
+        note_key_variable(self.api_key_env)  # Before any method's file is loaded.
 
     @property
     def name(self) -> str | None:

@@ -83,10 +83,12 @@ class Benchmark:
     def sample(self, n: int | None = None, repeat: int = 0, variant: str = "raw") -> pd.DataFrame:
         """The data of one cell, always under the real names and in the graph's order.
 
-        Repeat 0 at `default_n` rows is the locked sample.
+        Repeat 0 at `default_n` rows is the locked sample. A sample of 0 rows needs no data.
         """
         if variant not in VARIANTS:
             raise unknown_name("variant", variant, VARIANTS)
+        if n == 0:
+            return pd.DataFrame(columns=list(self.graph.nodes), dtype=float)
         frame = self._rows(self.default_n if n is None else n, repeat)
         if variant == "standardised":
             for name in self.graph.nodes:
@@ -117,7 +119,7 @@ class Benchmark:
 
     def _rows(self, n: int, repeat: int) -> pd.DataFrame:
         self.require_data()
-        if n < 1:
+        if n < 0:
             raise InputError(f"A sample cannot have {n} rows; ask for 1 or more.")
         if not 0 <= repeat < 2**32:
             raise InputError(f"There is no repeat {repeat}; repeats are numbered from 0.")

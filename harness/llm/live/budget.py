@@ -74,6 +74,11 @@ class Budget:
             if limit := self._limit_passed(None):
                 raise self._stopped(limit, identity)
 
+    @property
+    def most_spent(self) -> float:
+        """With the replies that were lost after they were asked for."""
+        return self.cost + self._maybe_billed
+
     def summary(self) -> str:
         tokens = self.prompt_tokens + self.completion_tokens
         cost = f", ${self.cost:.4f}" if self.price else ""
@@ -103,10 +108,7 @@ class Budget:
         flying = [*self._in_flight, another] if another else self._in_flight
         if another and calls is not None and self.calls + len(flying) > calls:
             return f"--max-calls {calls}"
-        if (
-            cost is not None
-            and self.cost + self._maybe_billed + sum(map(self._most, flying)) > cost
-        ):
+        if cost is not None and self.most_spent + sum(map(self._most, flying)) > cost:
             return f"--max-cost {cost:g}"
         return None
 

@@ -4,36 +4,48 @@ from __future__ import annotations
 
 import json
 import math
-import random
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from http import HTTPStatus
 
-from harness.errors import RunStopped, ServiceError
+import tenacity
+
+from harness.errors import ServiceError
 from harness.llm.call import TOKEN_FIELDS, Json
 from harness.llm.identity import Identity
 from harness.llm.interaction import Interaction
 from harness.llm.live.endpoint import Endpoint
 from harness.llm.live.explaining import explain, quoted
 from harness.llm.live.faults import Fault, classify
+from harness.llm.live.pace import LONGEST_BACKOFF, LONGEST_WAIT, Pace
+from harness.llm.live.request_form import RequestForm
 from harness.llm.live.transport import Received, Transport
 from harness.llm.responses import INTERRUPTED, completion_in, finish_reason
 from harness.llm.settings import LiveSettings
 
-_LONGEST_BACKOFF = 60
-_LONGEST_RETRY_AFTER = 300
-_RETRIES_BEFORE_FIRST_CONTACT = 2
+_RETRIES_WHEN_IN_DOUBT = 2
+_FEWEST_PAUSES = 10
+"""At the usual back-off they last five minutes, which outlasts any limit by the minute."""
 _SECONDS_BETWEEN_NOTICES = 15
+_CHARACTERS_A_TOKEN = 4
+
+
+@dataclass
+class _Failed(Exception):
+    fault: Fault
+    response: Received
+    tries: int = 1
 
 
 class Client:
     def __init__(self, endpoint: Endpoint, settings: LiveSettings, stop: threading.Event) -> None:
         self._endpoint, self._settings, self._stop = endpoint, settings, stop
-        # Ollama silently ignores the newer field, so the older one is tried first.
-        self._token_field = settings.token_field or TOKEN_FIELDS[0]
-        self._refused_fields: set[str] = set()
-        self._has_answered = False
+        self._form = RequestForm(settings.token_field or TOKEN_FIELDS[0])
+        self._pace = Pace(settings.first_backoff, stop)
+        self._has_answered = self._has_given_logprobs = False
         self._quiet_until = -math.inf
         self._transport = Transport(endpoint, settings.timeout)
 
@@ -41,84 +53,134 @@ class Client:
         self._transport.close()
 
     def fetch(self, identity: Identity, on_lost_reply: Callable[[], None]) -> Interaction:
-        """`on_lost_reply` is called before retrying a request that may have been billed."""
+        """`on_lost_reply` is called for each failed request that may have been billed."""
         self._endpoint.require_key()
-        faults = 0
-        answered: set[Fault] = set()
-        while True:
-            if self._stop.is_set():
-                raise RunStopped("The run was stopped.")
-            request = self._request(identity)
-            response = self._transport.send(request)
-            self._has_answered |= bool(response.status)
-            completion = completion_in(response.body) if response.status == 200 else None
-            if completion and finish_reason(completion) not in INTERRUPTED:
-                return self._stored(
-                    identity, request, 200, self._endpoint.scrub_reply(response.body)
-                )
-            is_lost = bool(completion) or not response.status
-            fault = Fault.PASSING if is_lost else classify(response.status, response.body)
-            if fault is Fault.REFUSED:
-                status = response.status if response.status in list(HTTPStatus) else 400
-                return self._stored(identity, request, status, self._endpoint.scrub(response.body))
-            if fault not in answered and self._adapt(fault, request):
-                answered.add(fault)
-            elif self._may_retry(fault, response, faults):
-                if response.status in (0, 200) and not response.unreachable:
-                    on_lost_reply()
-                self._wait(response, faults)
-                faults += 1
-            else:
-                raise ServiceError(explain(fault, self._endpoint, identity, response, faults + 1))
-
-    def _adapt(self, fault: Fault, request: dict[str, Json]) -> bool:
-        """Change later requests to suit the server, unless the user chose what it refuses."""
-        settings = self._settings
-        if fault is Fault.TOKEN_FIELD and not settings.token_field:
-            [self._token_field] = set(TOKEN_FIELDS) - set(request)
-        elif fault is Fault.TEMPERATURE and settings.temperature is None:
-            self._refused_fields.add("temperature")
-        elif fault is Fault.LOGPROBS and "logprobs" not in settings.options:
-            self._refused_fields |= {"logprobs", "top_logprobs"}
-        else:
-            return False
-        return True
-
-    def _may_retry(self, fault: Fault, response: Received, faults: int) -> bool:
-        # A day's limit may be a rolling one, in which case the server says how long to wait.
-        passes = fault in (Fault.PASSING, Fault.RATE) or (
-            fault is Fault.DAILY and response.wait > 0
+        waiting, tried, failures = [self._form], set[RequestForm](), list[_Failed]()
+        while waiting:
+            tried.add(form := waiting.pop(0))
+            try:
+                interaction = self._fetch_in(form, identity, on_lost_reply)
+            except _Failed as failed:
+                failures.append(failed)
+                others = self._other_forms(form, identity, failed.fault, waiting)
+                waiting = [each for each in others if each not in tried]
+                continue
+            if failures:
+                self._form = form
+            return interaction
+        # Forms that were tried in vain say less than the refusal that they were to answer.
+        last = failures[-1]
+        cause = next(each for each in failures if each.fault is last.fault)
+        raise ServiceError(
+            explain(cause.fault, self._endpoint, identity, cause.response, cause.tries)
         )
-        # A mistyped address should not take minutes to find out.
-        doubtful = response.unreachable and not self._has_answered
-        most = min(self._settings.retries, _RETRIES_BEFORE_FIRST_CONTACT if doubtful else 1000)
-        return passes and faults < most and response.wait <= _LONGEST_RETRY_AFTER
 
-    def _wait(self, response: Received, faults: int) -> None:
-        backoff = min(_LONGEST_BACKOFF, self._settings.first_backoff * 2**faults)
-        seconds, now = max(response.wait, backoff * random.uniform(0.5, 1)), time.monotonic()
-        # Many calls wait side by side, so a wait that ends about when a told one does is not told.
-        if self._settings.notify and now + seconds > self._quiet_until:
-            self._quiet_until = now + seconds + _SECONDS_BETWEEN_NOTICES
-            self._settings.notify(
-                f"Waiting {math.ceil(seconds)} s to try {self._endpoint.shown} again "
-                f"({quoted(self._endpoint, response)}); retry {faults + 1}."
-            )
+    def _other_forms(
+        self, form: RequestForm, identity: Identity, fault: Fault, waiting: list[RequestForm]
+    ) -> list[RequestForm]:
+        """What to try next. Nothing gives way that the user chose, or the service has given."""
+        settings = self._settings
+        if fault is Fault.TEMPERATURE and settings.temperature is None:
+            return [replace(form, without_temperature=True)]
+        if not fault.may_be_about_a_field:
+            return []
+        keep_logprobs = self._has_given_logprobs or "logprobs" in settings.options
+        forms = waiting or list(form.concessions(identity, keep_logprobs=keep_logprobs))
+        if fault is Fault.TOKEN_FIELD and not settings.token_field:
+            [other] = set(TOKEN_FIELDS) - {form.token_field}
+            return [replace(form, token_field=other), *forms]
+        return forms
+
+    def _fetch_in(
+        self, form: RequestForm, identity: Identity, on_lost_reply: Callable[[], None]
+    ) -> Interaction:
+        faults: Counter[Fault] = Counter()
+        backoff = tenacity.wait_random_exponential(self._settings.first_backoff, LONGEST_BACKOFF)
+
+        def should_retry(error: BaseException) -> bool:
+            if not isinstance(error, _Failed):
+                return False
+            faults[error.fault] += 1
+            error.tries = faults[error.fault]
+            return self._may_retry(error)
+
+        def seconds_to_wait(state: tenacity.RetryCallState) -> float:
+            failed = state.outcome and state.outcome.exception()
+            assert isinstance(failed, _Failed)
+            if failed.fault is Fault.RATE:
+                return 0  # The pace holds every call back.
+            seconds = max(failed.response.wait, backoff(state))
+            self._tell_of_wait(seconds, failed.response)
+            return seconds
+
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception(should_retry),
+            wait=seconds_to_wait,
+            sleep=self._sleep,
+        )
+        return retrying(self._send, form.of(identity), identity, on_lost_reply)
+
+    def _send(
+        self, request: dict[str, Json], identity: Identity, on_lost_reply: Callable[[], None]
+    ) -> Interaction:
+        sent = json.dumps(request)
+        # Services count a request's token limit against the minute, and not what it then uses.
+        turn = self._pace.wait_for_turn(len(sent) // _CHARACTERS_A_TOKEN + identity.max_tokens)
+        response = self._transport.send(request)
+        self._has_answered |= bool(response.status)
+        fault = _fault_in(response)
+        if fault is None or fault is Fault.REFUSED:
+            self._pace.note_reply(turn, response.allowances)
+            return self._stored(identity, sent, response, is_refusal=bool(fault))
+        if fault is Fault.RATE:
+            pause = self._pace.note_refusal(turn, response.allowances, response.wait)
+            self._tell_of_wait(pause, response)
+        else:
+            self._pace.note_fault(turn)
+        if fault is Fault.PASSING and response.status in (0, 200) and not response.unreachable:
+            on_lost_reply()
+        raise _Failed(fault, response)
+
+    def _may_retry(self, failed: _Failed) -> bool:
+        fault, response, retries = failed.fault, failed.response, self._settings.retries
+        if fault is Fault.RATE:
+            failed.tries = self._pace.pauses
+            return self._pace.pauses <= max(retries, _FEWEST_PAUSES)
+        # A mistyped address should not take minutes to find out.
+        is_mistyped = response.unreachable and not self._has_answered
+        is_stray = fault is Fault.LOGPROBS and self._has_given_logprobs
+        if (fault is Fault.PASSING and not is_mistyped) or is_stray:
+            return failed.tries <= retries and response.wait <= LONGEST_WAIT
+        in_doubt = fault in (Fault.PASSING, Fault.LOGPROBS, Fault.FORBIDDEN, Fault.OTHER)
+        return in_doubt and failed.tries <= min(retries, _RETRIES_WHEN_IN_DOUBT)
+
+    def _sleep(self, seconds: float) -> None:
         self._stop.wait(seconds)
 
-    def _request(self, identity: Identity) -> dict[str, Json]:
-        request: dict[str, Json] = {
-            "model": identity.model,
-            "messages": identity.sent_messages,
-            self._token_field: identity.max_tokens,
-            "temperature": identity.temperature,
-            **identity.options,
-        }
-        wanted = (name for name, value in request.items() if value is not None)
-        return {name: request[name] for name in wanted if name not in self._refused_fields}
+    def _tell_of_wait(self, seconds: float, response: Received) -> None:
+        # Many calls wait side by side, so a wait that ends about when a told one does is not told.
+        end = time.monotonic() + seconds
+        if self._settings.notify and seconds and end > self._quiet_until:
+            self._quiet_until = end + _SECONDS_BETWEEN_NOTICES
+            self._settings.notify(
+                f"Waiting {math.ceil(seconds)} s to try {self._endpoint.shown} again "
+                f"({quoted(self._endpoint, response)})."
+            )
 
     def _stored(
-        self, identity: Identity, request: dict[str, Json], status: int, body: str
+        self, identity: Identity, sent: str, response: Received, *, is_refusal: bool
     ) -> Interaction:
         uri = f"{self._endpoint.shown}/chat/completions"
-        return Interaction(identity, uri, json.dumps(request), status, body)
+        if is_refusal:
+            status = response.status if response.status in list(HTTPStatus) else 400
+            return Interaction(identity, uri, sent, status, self._endpoint.scrub(response.body))
+        stored = Interaction(identity, uri, sent, 200, self._endpoint.scrub_reply(response.body))
+        self._has_given_logprobs |= bool(stored.reply().logprobs)
+        return stored
+
+
+def _fault_in(response: Received) -> Fault | None:
+    if completion := completion_in(response.body) if response.status == 200 else None:
+        return Fault.PASSING if finish_reason(completion) in INTERRUPTED else None
+    fault = classify(response.status, response.body) if response.status else Fault.PASSING
+    return Fault.DAILY if fault is Fault.RATE and response.wait > LONGEST_WAIT else fault

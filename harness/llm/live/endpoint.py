@@ -42,6 +42,8 @@ class Endpoint:
     is_openai: bool
     """Whether the `OPENAI_*` variables, such as the organisation, are meant for this address."""
     is_loopback: bool
+    is_named: bool
+    """False if it is OpenAI's only because the user named none."""
     secrets: tuple[str, ...] = field(repr=False)
     doubtful: frozenset[str] = field(default=frozenset(), repr=False)
     """Those of the secrets that may be mere names. They are not looked for in a reply."""
@@ -69,7 +71,8 @@ class Endpoint:
 def resolve_endpoint(
     base_url: str | None, api_key_env: str | None = None, environ: Mapping[str, str] = os.environ
 ) -> Endpoint:
-    address = (base_url or environ.get("OPENAI_BASE_URL") or OPENAI).strip()
+    named = base_url or environ.get("OPENAI_BASE_URL")
+    address = (named or OPENAI).strip()
     if (origin := _origin(address)) is None:
         raise InputError("--base-url must be an address such as http://127.0.0.1:8000/v1.")
     parts = urlsplit(address)
@@ -114,6 +117,7 @@ def resolve_endpoint(
         key_variable=variable,
         is_openai=meant_for.get(origin) == "OPENAI_API_KEY",
         is_loopback=_is_loopback(parts.hostname or ""),
+        is_named=bool(named),
         secrets=tuple(sorted(filter(None, secrets), key=len, reverse=True)),
         doubtful=frozenset(possible - certain),
     )

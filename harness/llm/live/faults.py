@@ -2,10 +2,7 @@
 
 import json
 import re
-import time
-from collections.abc import Mapping
 from contextlib import suppress
-from email.utils import parsedate_to_datetime
 from enum import Enum, auto
 
 from harness.llm.interaction import is_filtered, wants_higher_limit
@@ -48,7 +45,7 @@ _NO_MODEL = re.compile(
 )
 _UNSUPPORTED = re.compile(
     r"unsupported|not support|unrecogni[sz]ed|unknown|not (?:permitted|allowed|enabled|available)"
-    r"|extra|unexpected|deprecated|only the default",
+    r"|extra|unexpected|deprecated|only the default|that support",
     re.IGNORECASE,
 )
 
@@ -56,8 +53,9 @@ _UNSUPPORTED = re.compile(
 class Fault(Enum):
     PASSING = auto()
     RATE = auto()
-    """Passing too, but with a fix of its own."""
+    """A limit that passes within minutes."""
     DAILY = auto()
+    """Any longer limit."""
     REFUSED = auto()
     """The prompt is too long, was filtered, or left no room to answer. That is stored."""
     TOKEN_FIELD = auto()
@@ -67,10 +65,17 @@ class Fault(Enum):
     ABOVE_RATE = auto()
     """One request is larger than a whole minute's allowance, so it can never pass."""
     KEY = auto()
+    FORBIDDEN = auto()
+    """A 403 that gives no known reason. A proxy may send one by chance."""
     QUOTA = auto()
     MODEL = auto()
     ADDRESS = auto()
     OTHER = auto()
+
+    @property
+    def may_be_about_a_field(self) -> bool:
+        about_a_field = Fault.TOKEN_FIELD, Fault.LOGPROBS, Fault.LIMIT_TOO_HIGH
+        return self in (*about_a_field, Fault.FORBIDDEN, Fault.OTHER)
 
 
 def classify(status: int, body: str) -> Fault:
@@ -100,12 +105,12 @@ def classify(status: int, body: str) -> Fault:
         return Fault.PASSING
     if status == 401 or _BAD_KEY.search(said):
         return Fault.KEY
-    if status in (400, 403, 422) and (field := _unsupported_field(body)):
+    if status in (400, 403, 404, 422) and (field := _unsupported_field(body)):
         return field
     if _NO_MODEL.search(body):
         return Fault.MODEL
     if status == 403:
-        return Fault.KEY
+        return Fault.FORBIDDEN
     return Fault.ADDRESS if status in (404, 405) or status < 400 else Fault.OTHER
 
 
@@ -140,13 +145,3 @@ def server_message(body: str) -> str:
         body += f": {server_message(str(error['metadata']['raw']))}" if "metadata" in error else ""
     printable = "".join(character if character.isprintable() else " " for character in body)
     return " ".join(printable.split())[:_LONGEST_MESSAGE]
-
-
-def retry_after(headers: Mapping[str, str]) -> float:
-    """The seconds that the server asked to be left alone for."""
-    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1.0)):
-        with suppress(KeyError, ValueError):
-            return max(0.0, float(headers[name]) * unit)
-    with suppress(KeyError, ValueError):
-        return max(0.0, parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time())
-    return 0.0

@@ -1,8 +1,10 @@
-"""What a model's tokens cost."""
+"""What a model's tokens cost: by a file of the user's, or else by the genai-prices package."""
 
 import math
 import tomllib
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 from harness.errors import InputError
@@ -10,11 +12,33 @@ from harness.llm.responses import Completion, billed_tokens
 from harness.storage.versions import refuse_newer
 
 FORMAT = 1
-_SHIPPED = Path(__file__).with_name("prices.toml")
+
+
+class Price(ABC):
+    @abstractmethod
+    def of(self, prompt_tokens: int, completion_tokens: int, cached_anew: int = 0) -> float:
+        """The US dollars of one call. The service put `cached_anew` of its prompt in a cache."""
+
+    def of_many(self, calls: int, prompt_tokens: int, completion_tokens: int) -> float:
+        """From the totals of several calls, which must not pass for one very long prompt."""
+        calls = max(calls, 1)
+        read, written = (
+            math.ceil(each / calls) or 1 for each in (prompt_tokens, completion_tokens)
+        )
+        reading = self.of(read, 0)
+        writing = self.of(read, written) - reading
+        return reading * prompt_tokens / read + writing * completion_tokens / written
+
+    def of_completion(self, completion: Completion) -> float:
+        """By its token counts or, where that is more, by the cost that the service states."""
+        read, written = billed_tokens(completion)
+        cached_anew = _number(completion, "usage", "prompt_tokens_details", "cache_write_tokens")
+        counted = self.of(read, written, min(int(cached_anew), read))
+        return max(counted, _number(completion, "usage", "cost"))
 
 
 @dataclass(frozen=True)
-class Price:
+class GivenPrice(Price):
     """US dollars for a million tokens."""
 
     input: float
@@ -26,21 +50,35 @@ class Price:
         surcharge = cached_anew * max(0, self.cache_write - self.input)
         return (prompt_tokens * self.input + completion_tokens * self.output + surcharge) / 1e6
 
-    def of_completion(self, completion: Completion) -> float:
-        """By its token counts or, where that is more, by the cost that the service states."""
-        cached_anew = _number(completion, "usage", "prompt_tokens_details", "cache_write_tokens")
-        counted = self.of(*billed_tokens(completion), int(cached_anew))
-        return max(counted, _number(completion, "usage", "cost"))
+
+@dataclass(frozen=True)
+class ListedPrice(Price):
+    """The maker's own, at the moment of asking, as a price can change during a run."""
+
+    model: str
+
+    def of(self, prompt_tokens: int, completion_tokens: int, cached_anew: int = 0) -> float:
+        from genai_prices import Usage, calc_price
+
+        usage = Usage(
+            input_tokens=prompt_tokens,
+            output_tokens=completion_tokens,
+            cache_write_tokens=cached_anew,
+        )
+        now = datetime.now(UTC)
+        return float(calc_price(usage, self.model, genai_request_timestamp=now).total_price)
 
 
 def find_price(model: str, overrides: Path | None = None) -> Price | None:
-    """A dated snapshot needs an entry of its own, as some cost more than the plain name."""
     if overrides:
         from harness.data.text_files import read_text
 
         if price := _parse(read_text(overrides, "a TOML file"), overrides).get(model):
             return price
-    return _parse(_SHIPPED.read_text("utf-8"), _SHIPPED).get(model)
+    try:
+        return listed if (listed := ListedPrice(model)).of(1, 1) else None
+    except LookupError:
+        return None
 
 
 def _parse(text: str, path: Path) -> dict[str, Price]:
@@ -50,7 +88,7 @@ def _parse(text: str, path: Path) -> dict[str, Price]:
         raise InputError(f"{path} is not valid TOML ({error}); mend that line.") from None
     if isinstance(version := table.pop("format", 1), int):
         refuse_newer(version, FORMAT, path)
-    prices = {}
+    prices: dict[str, Price] = {}
     for model, entry in table.items():
         given = entry if isinstance(entry, dict) else {}
         numbers = [given.get("input", -1), given.get("output", -1), given.get("cache_write", 0)]
@@ -59,7 +97,7 @@ def _parse(text: str, path: Path) -> dict[str, Price]:
                 f'{path} has no valid price for {model!r}; under ["the-model"], with the quotes, '
                 "give `input` and `output` in US dollars for a million tokens."
             )
-        prices[model] = Price(*numbers)
+        prices[model] = GivenPrice(*numbers)
     return prices
 
 

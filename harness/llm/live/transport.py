@@ -6,7 +6,7 @@ import math
 import os
 import time
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 import httpx2
@@ -15,7 +15,7 @@ import openai
 from harness.errors import InputError
 from harness.llm.call import Json
 from harness.llm.live.endpoint import Endpoint
-from harness.llm.live.faults import retry_after
+from harness.llm.live.rate_headers import Allowance, allowances, retry_after
 
 _SECONDS_TO_CONNECT = 10
 _HEADERS_FOR_ANYONE = {"host", "accept", "accept-encoding", "content-length", "content-type"}
@@ -29,6 +29,7 @@ class Received:
     """0 if no response came. `body` then says why."""
     body: str
     wait: float = 0
+    allowances: Mapping[str, Allowance] = field(default_factory=dict)
     unreachable: bool = False
     timed_out: bool = False
 
@@ -64,7 +65,8 @@ class Transport:
             reason = f"{type(cause).__name__}: {cause}"
             return Received(0, reason, unreachable=isinstance(cause, unreachable))
         body = raw.content.decode("utf-8-sig", errors="replace")
-        return Received(raw.status_code, body, retry_after(raw.headers))
+        wait = retry_after(raw.headers, body if raw.is_error else "")
+        return Received(raw.status_code, body, wait, allowances(raw.headers))
 
     def _http_client(self) -> httpx2.Client:
         try:

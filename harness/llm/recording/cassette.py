@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from http import HTTPStatus
@@ -16,6 +17,8 @@ from harness.storage.atomic import write_atomic
 from harness.storage.versions import refuse_newer
 
 FORMAT = 2
+BANK_FORMAT = 3
+"""As format 2, with no edition."""
 JOURNAL = ".journal"
 
 # The whole allow-list, in both directions: no header that a server or a user chose is kept.
@@ -24,6 +27,10 @@ _REPAIR = "restore it, or delete it and record its cell again"
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 Interactions = dict[str, Interaction]
+
+
+class _Damaged(InputError):
+    """A file, or a line of a journal, is not as it was written."""
 
 
 def journal_of(path: Path) -> Path:
@@ -41,9 +48,10 @@ def read_cassette(path: Path) -> Interactions:
     # The journal comes first: a recorder removes it only after the cassette has its contents.
     journal, content = _read(journal_of(path)) or b"", _read(path)
     found = [] if content is None else _parse(content, path)
-    # A last line with no end was cut short by a crash, and its reply was never used.
+    # Each line stands alone. One that a crash cut short or damaged is a reply to buy again.
     for line in journal.split(b"\n")[:-1]:
-        found += _parse(line, journal_of(path))
+        with suppress(_Damaged):
+            found += _parse(line, journal_of(path))
     return {interaction.identity.key: interaction for interaction in found}
 
 
@@ -115,6 +123,8 @@ def _serialise(interactions: list[Interaction]) -> str:
     )
     as_released = is_plain and edition == FIRST_EDITION
     versions = {"format": 1} if as_released else {"format": FORMAT, "edition": edition}
+    if edition is None:
+        versions = {"format": BANK_FORMAT}
     cassette = {
         "requests": [
             vcr.request.Request("POST", each.uri, each.sent, _HEADERS) for each in interactions
@@ -122,17 +132,21 @@ def _serialise(interactions: list[Interaction]) -> str:
         "responses": responses,
         "metadata": {**versions, "calls": calls},
     }
-    return str(vcr.serialize.serialize(cassette, vcr.serializers.jsonserializer))
+    text = str(vcr.serialize.serialize(cassette, vcr.serializers.jsonserializer))
+    # A bank's replies are so short that indentation would be a quarter of the file.
+    return re.sub(r"\n +", "\n", text) if edition is None else text
 
 
 def _parse(content: bytes, path: Path) -> list[Interaction]:
     try:
         cassette = json.loads(content)
-        edition = stated_edition(cassette["metadata"], path)
-        pairs = zip(cassette["metadata"]["calls"], cassette["interactions"], strict=True)
+        header = cassette["metadata"]
+        refuse_newer(header["format"], BANK_FORMAT, path)
+        edition = None if header["format"] == BANK_FORMAT else stated_edition(header, path)
+        pairs = zip(header["calls"], cassette["interactions"], strict=True)
         return [_interaction(call, stored, edition, path) for call, stored in pairs]
     except _MALFORMED:
-        raise InputError(f"The cassette {path} is damaged; {_REPAIR}.") from None
+        raise _Damaged(f"The cassette {path} is damaged; {_REPAIR}.") from None
 
 
 def stated_edition(header: Mapping[str, Any], path: Path) -> int:
@@ -150,7 +164,7 @@ def stated_edition(header: Mapping[str, Any], path: Path) -> int:
 
 
 def _interaction(
-    call: dict[str, Any], stored: dict[str, Any], edition: int, path: Path
+    call: dict[str, Any], stored: dict[str, Any], edition: int | None, path: Path
 ) -> Interaction:
     request, response = stored["request"], stored["response"]
     messages, whole_messages = split_messages(json.loads(request["body"])["messages"])
@@ -164,5 +178,5 @@ def _interaction(
         edition,
     )
     if interaction.sha256 != checksum:
-        raise InputError(f"The cassette {path} was changed after it was recorded; {_REPAIR}.")
+        raise _Damaged(f"The cassette {path} was changed after it was recorded; {_REPAIR}.")
     return interaction

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from harness.storage.safe_names import safe_name
 
+BANK_FILE = "bank.json"
+"""In a benchmark's folder. No cell's cassette has this name, as theirs end in a repeat."""
 TABLE_PREFIX = "data-"
 """Starts the name of a folder for a user's own table."""
 

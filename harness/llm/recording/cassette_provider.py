@@ -14,6 +14,7 @@ from harness.llm.interaction import Interaction, replies_sha256
 from harness.llm.live.prices import Price
 from harness.llm.provider import Provenance, Provider
 from harness.llm.recording.cassette import Interactions
+from harness.llm.recording.cassette_paths import BANK_FILE
 from harness.llm.recording.misses import NotRecorded, not_recorded
 from harness.llm.recording.recorder import Recorder
 from harness.llm.recording.reply_cautions import flaw_cautions, setting_cautions
@@ -94,10 +95,15 @@ class CassetteProvider(Provider):
 
     def save(self) -> None:
         self.shelf.save(self.file)
+        self.shelf.save(BANK_FILE)
 
     def portable(self) -> Provider:
         everything, own = self.shelf.everything(), self.shelf.cassette(self.file)
-        stored = {k: each for k, each in everything.items() if each.identity.repeat == self._repeat}
+        stored = {
+            key: each
+            for key, each in everything.items()
+            if each.identity.bank or each.identity.repeat == self._repeat
+        }
         return _Portable(self._store.terms, self._repeat, dict(own), stored)
 
     def catch_up(self, batches: Iterable[Sequence[Call]]) -> None:
@@ -109,8 +115,12 @@ class CassetteProvider(Provider):
         provenance: Provenance = {
             "snapshots": sorted({each.snapshot for each in used if each.snapshot}),
             "temperatures": sorted({each.temperature for each in used}, key=str),
-            "replies_sha256": replies_sha256(used),
+            "replies_sha256": replies_sha256(each for each in used if not each.identity.bank),
         }
+        if banked := [each for each in used if each.identity.bank]:
+            provenance |= {"bank_calls": len(banked), "bank_sha256": replies_sha256(banked)}
+        if lacking := sum(each.flaw is Flaw.NO_LOGPROBS for each in used):
+            provenance["without_logprobs"] = lacking
         if self.edition > FIRST_EDITION:
             provenance |= {"edition": self.edition, "settings": terms.settings}
         return provenance
@@ -130,7 +140,7 @@ class CassetteProvider(Provider):
         self.used[interaction.identity.key] = self._answered[call] = interaction
         if interaction.flaw:
             self._store.flawed[interaction.identity.key] = interaction
-        if self._store.recorder:
+        if self._store.recorder and not call.bank:
             self._store.recorder.copy(self.shelf, self.file, interaction)
 
     def _look_up(self, call: Call, rank: int) -> Interaction | Future[Interaction] | Reply:
@@ -146,10 +156,12 @@ class CassetteProvider(Provider):
         if found := self.shelf.find(self.file, wanted.key):
             return found
         if store.recorder:
-            return store.recorder.request(self.shelf, self.file, wanted, rank)
+            file = BANK_FILE if call.bank else self.file
+            return store.recorder.request(self.shelf, file, wanted, rank)
         if self.stand_in:
             return self.stand_in(wanted)
-        recorded = [each.identity for each in self.shelf.everything().values()]
+        held = (each.identity for each in self.shelf.everything().values())
+        recorded = [each for each in held if each.bank == call.bank]
         raise not_recorded(self._label, wanted, recorded, self._record_command)
 
     def _in_place_of(self, stored: Interaction, call: Call) -> Identity:

@@ -1,6 +1,7 @@
 """`model.json`: where, when and with which settings a model was recorded."""
 
 import json
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NotRequired, TypedDict
@@ -12,6 +13,7 @@ from harness.errors import InputError
 from harness.llm.call import TOKEN_FIELDS, Json
 from harness.llm.editions import FIRST_EDITION
 from harness.llm.interaction import Interaction
+from harness.llm.live.endpoint import OPENAI
 from harness.llm.recording.cassette import FORMAT, stated_edition
 from harness.llm.settings import LiveSettings
 from harness.llm.terms import Overrides, Terms
@@ -27,6 +29,8 @@ class Origin(TypedDict):
     endpoint: str
     snapshot: str | None
     sent: dict[str, Json]
+    api_key_env: NotRequired[str]
+    """The name of the variable that held the key."""
     note: NotRequired[str]
 
 
@@ -84,6 +88,15 @@ def describe(interaction: Interaction) -> Origin:
         "snapshot": interaction.snapshot,
         "sent": {name: sent[name] for name in sent if name in ("temperature", *TOKEN_FIELDS)},
     }
+
+
+def server_flags(origins: Sequence[Origin]) -> list[str]:
+    """The flags that reach the last of these servers."""
+    if not origins:
+        return []
+    address, variable = origins[-1]["endpoint"], origins[-1].get("api_key_env")
+    flags = ["--base-url", address] * (address != OPENAI)
+    return [*flags, "--api-key-env", str(variable)] if variable else flags
 
 
 def write_origins(folder: Path, terms: Terms, origins: list[Origin]) -> None:

@@ -18,7 +18,7 @@ from harness.llm.live.shutdowns import shutdown_notice
 from harness.llm.live.termination import interrupted_by_termination
 from harness.llm.recording.cassette_paths import model_folder, shelf_folders
 from harness.llm.recording.cassette_provider import CassetteProvider
-from harness.llm.recording.manifest import mixture_warnings, read_manifest
+from harness.llm.recording.manifest import mixture_warnings, read_manifest, server_flags
 from harness.llm.recording.recorder import Recorder
 from harness.llm.recording.reply_cautions import flaw_cautions
 from harness.llm.recording.settling import choose_terms, folders_of_one_edition
@@ -94,11 +94,16 @@ class ModelStore:
         return self.terms.overrides
 
     @property
+    def server_flags(self) -> list[str]:
+        """Those that reach the server from which the model was last recorded."""
+        return server_flags(self._origins)
+
+    @property
     def notices(self) -> list[str]:
         """What to know before any money is spent."""
         notices = [shutdown_notice(self.terms.served_model)]
         earlier = sorted({origin["endpoint"] for origin in self._origins})
-        if self.recorder and earlier and self.recorder.endpoint.shown not in earlier:
+        if self.recorder and self.recorder.is_another_server and self.recorder.endpoint.is_named:
             notices.append(
                 f"Warning: {self.model} was recorded from {' and '.join(earlier)}, and any new "
                 f"reply will come from another server, {self.recorder.endpoint.shown}; unless "

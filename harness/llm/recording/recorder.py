@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import re
+import shlex
 import threading
 from concurrent.futures import Future
 from dataclasses import replace
@@ -15,10 +17,10 @@ from harness.llm.interaction import Interaction
 from harness.llm.live.budget import Budget
 from harness.llm.live.dispatch import Dispatcher
 from harness.llm.live.endpoint import resolve_endpoint
-from harness.llm.recording.manifest import Origin, describe, write_origins
+from harness.llm.recording.manifest import Origin, describe, server_flags, write_origins
 from harness.llm.recording.reply_cautions import flaw_cautions
 from harness.llm.recording.shelf import Shelf
-from harness.llm.responses import Flaw
+from harness.llm.responses import Flaw, completion_in
 from harness.llm.settings import LiveSettings
 from harness.llm.terms import Terms
 
@@ -49,6 +51,11 @@ class Recorder:
         self._flaws_told: set[Flaw] = set()
         self._lock = threading.Lock()
 
+    @property
+    def is_another_server(self) -> bool:
+        earlier = {origin["endpoint"] for origin in self._inherited}
+        return bool(earlier) and self.endpoint.shown not in earlier
+
     def close(self) -> None:
         """Wait for the calls in flight."""
         self.dispatcher.stop()
@@ -61,6 +68,12 @@ class Recorder:
         self, shelf: Shelf, file: str, identity: Identity, rank: int
     ) -> Future[Interaction]:
         """Buy a reply, unless another cell is already waiting for the same one."""
+        if self.is_another_server and not self.endpoint.is_named:
+            raise InputError(
+                f"{self._terms.name} was recorded from a server other than OpenAI's, and a reply "
+                "is missing; say where to ask for it, as in "
+                f"`{shlex.join(server_flags(self._inherited))}`."
+            )
         with shelf.lock:
             if identity.key not in shelf.requested:
                 fetch = partial(self._fetch, shelf, file, identity)
@@ -79,6 +92,10 @@ class Recorder:
             )
             self._budget.charge(fetched)
         interaction, origin = replace(fetched, edition=self._terms.edition), describe(fetched)
+        if identity.bank:
+            interaction = replace(fetched, edition=None, body=_unindented(fetched.body))
+        if self._live.api_key_env:
+            origin["api_key_env"] = self._live.api_key_env
         if self._live.note:
             origin["note"] = self._live.note
         # The manifest comes first, as replay needs its terms to find any stored reply.
@@ -104,3 +121,8 @@ class Recorder:
             if notify and flaw and flaw not in self._flaws_told:
                 self._flaws_told.add(flaw)
                 notify(f"Warning: {flaw_cautions([interaction])[0]}")
+
+
+def _unindented(body: str) -> str:
+    """OpenAI's indentation doubles a bank's size. No JSON string holds a line break."""
+    return re.sub(r"\n *", "", body) if completion_in(body) else body

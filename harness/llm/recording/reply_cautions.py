@@ -6,6 +6,11 @@ from harness.llm.call import Call
 from harness.llm.interaction import Interaction
 from harness.llm.responses import Flaw
 
+_BANK_WITHOUT_THINKING = (
+    " A bank needs the first token, so better turn thinking off under a new --as name; for GPT-6, "
+    "that is --option reasoning_effort=none."
+)
+
 
 def flaw_cautions(used: Iterable[Interaction]) -> list[str]:
     flawed = [each for each in used if each.flaw]
@@ -15,6 +20,8 @@ def flaw_cautions(used: Iterable[Interaction]) -> list[str]:
             f"In {_replies(len(limits))} the model spent its limit of {max(limits):,} tokens "
             "before it began to answer, as one that thinks first may; run the command again with "
             "a larger --max-tokens."
+            + _BANK_WITHOUT_THINKING
+            * any(each.identity.bank for each in flawed)
         )
     if count := sum(each.flaw is Flaw.ONLY_THINKING for each in flawed):
         cautions.append(
@@ -27,6 +34,12 @@ def flaw_cautions(used: Iterable[Interaction]) -> list[str]:
             f"For {_replies(len(read))} the server truncated the prompt, of which it read at most "
             f"{max(read):,} tokens; serve the model with a longer context (in Ollama, "
             "OLLAMA_CONTEXT_LENGTH), run `harness prune --refusals --delete`, and record again."
+        )
+    if count := sum(each.flaw is Flaw.NO_LOGPROBS for each in flawed):
+        cautions.append(
+            f"For {_replies(count)} the server gave no log-probabilities, so only the words "
+            "count. A model that reasons may give them once that is off, as GPT-6 does with "
+            "--option reasoning_effort=none under a new --as name."
         )
     return cautions
 
@@ -47,8 +60,6 @@ def setting_cautions(answered: Mapping[Call, Interaction]) -> list[str]:
                 f"The method asks for max_tokens {call.max_tokens:,}, but this recording sent "
                 f"{sent.max_tokens:,}."
             )
-        if call.options.get("logprobs") and "logprobs" not in interaction.sampling:
-            cautions.add("The server refused to give log-probabilities, so the method got none.")
     return sorted(cautions)
 
 

@@ -17,7 +17,8 @@ def edition_of(folder: Path) -> int | None:
     if manifest := read_manifest(folder):
         return terms_of(manifest).edition
     paths = (path for shelf in sorted(folder.glob("*/")) for path in cassettes_in(shelf))
-    return next((each.edition for path in paths for each in read_cassette(path).values()), None)
+    editions = (each.edition for path in paths for each in read_cassette(path).values())
+    return next(filter(None, editions), None)
 
 
 def folders_of_one_edition(folders: Sequence[Path]) -> tuple[list[Path], int | None]:

@@ -100,7 +100,7 @@ class Shelf:
         if path not in self._cassettes:
             stored = read_cassette(path)
             for each in stored.values():
-                if self._edition not in (None, each.edition):
+                if each.edition and self._edition not in (None, each.edition):
                     raise InputError(
                         f"{path} was recorded with edition {each.edition} of the prompts, and its "
                         f"folder with edition {self._edition}; move it back to its own recording."

@@ -17,6 +17,7 @@ from contextlib import suppress
 from typing import IO, Any
 
 from harness.errors import CellFailed, HarnessError, InputError
+from harness.llm.key_variables import without_keys
 from harness.llm.provider import Call, Reply
 
 # multiprocessing would import the caller's script again, and talks over sockets.
@@ -158,6 +159,5 @@ class Worker:
 
 def _environment() -> dict[str, str]:
     """One thread a job, so that cores are not oversubscribed and sums keep one order."""
-    kept = {name: value for name, value in os.environ.items() if not name.endswith("API_KEY")}
     fixed = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
-    return kept | fixed | dict.fromkeys(_THREAD_COUNTS, "1")
+    return without_keys(os.environ) | fixed | dict.fromkeys(_THREAD_COUNTS, "1")

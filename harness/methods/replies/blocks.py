@@ -84,7 +84,7 @@ class Outline(Generic[V]):
         elif (lead := _LEAD_IN.match(text)) and (
             items := self._items(lead[2] or lead[4], statement)
         ):
-            self._head(replace(statement, text=lead[1] or lead[3]))
+            self._head(replace(statement, text=lead[1] or lead[3] or ""))
             self._add(statement, [replace(i, spoken=i.spoken or bool(lead[3])) for i in items])
             if self.blocks[-1].stance in _SET_ASIDE:
                 self._open = None

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from harness.records import Results, is_simulated
 from harness.records.paper_names import PAPER_BENCHMARKS
+from harness.records.ranked_suites import RANKED_SUITES
 from harness.records.schema import Record
 from harness.report.measures import Measure
 from harness.report.phrases import counted, listed
@@ -16,7 +17,6 @@ from harness.report.ranking.entries import Entry, by_entry, reads_data
 from harness.report.statistics import Paired
 from harness.report.views import benchmarks_in, is_current, title_of
 
-RANKED_SUITES = {"leaderboard": "Leaderboard", "real": "Real data", "recent": "Recent graphs"}
 _SCALES = ("standardised", "raw")
 
 

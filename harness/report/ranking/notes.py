@@ -43,7 +43,12 @@ def coverage(board: Board, benchmarks: Sequence[str]) -> str:
 
 def cautions(board: Board) -> list[str]:
     """What a reader must know before trusting this board."""
-    found = [_RAW_WARNING] if board.variant == "raw" and board.suite != "real" else []
+    cards = (board.results.cards.get(name) for name in board.benchmarks)
+    are_categories = all(card and len(card["discrete"]) == len(card["nodes"]) for card in cards)
+    shows_order = board.variant == "raw" and board.suite != "real" and not are_categories
+    found = [_RAW_WARNING] if shows_order else []
+    if board.suite == "practice":
+        found.append("Methods may be tuned on these graphs, so their scores here prove little.")
     if board.suite == "real":
         found.append(
             "Each repeat draws rows from one fixed table, so intervals cover the draw of rows and "

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from harness.records.paper_names import PAPER_BENCHMARKS
+from harness.records.ranked_suites import RANKED_SUITES
 from harness.report import measures as m
 from harness.report.ranking import board_tables as tables
 from harness.report.ranking import notes
-from harness.report.ranking.boards import RANKED_SUITES, Board, boards
+from harness.report.ranking.boards import Board, boards
 from harness.report.ranking.headline import headline
 from harness.report.ranking.standings import Standing, outcome, standings
 from harness.report.site.addresses import method_page, runs_page, slug

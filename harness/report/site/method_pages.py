@@ -68,7 +68,7 @@ def _groups(records: Sequence[Record]) -> list[tuple[str, list[tuple[str, list[R
         own = groups[variant, n]
         by_benchmark = [[r for r in own if r["benchmark"] == name] for name in benchmarks_in(own)]
         rows = [(with_interval(map(F1, runs)), runs) for runs in by_benchmark]
-        found.append((f"{variant.capitalize()}, {n:,} rows", rows))
+        found.append((f"{variant.capitalize()}, {n:,} rows" if n else "With no data", rows))
     return found
 
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterable
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -19,7 +19,7 @@ from harness.runs.execute.resume import Finished
 from harness.runs.execute.run_state import Run
 from harness.runs.execute.stamping import make_record
 from harness.runs.plan.jobs import Job
-from harness.runs.replies.sources import BegunCells, provider_for
+from harness.runs.replies.sources import BegunCells, ReplySource
 
 if TYPE_CHECKING:
     from harness.runs.execute.cluster import Cluster
@@ -30,6 +30,7 @@ _SECONDS_BETWEEN_REPORTS = 0.5
 @dataclass
 class CellQueue:
     state: Run
+    source: ReplySource
     store: ModelStore | None
     cluster: Cluster | None
     finished: Finished | None
@@ -42,21 +43,26 @@ class CellQueue:
         self._pool = Pool(self.size)
         self._begun = BegunCells(self.store.folders if self.store else [])
 
-    def run(self, jobs: list[Job], report: Callable[[], None]) -> None:
-        """Jobs start in the order given. `report` is called from this thread, twice a second."""
+    def run(self, stages: Iterable[list[Job]], report: Callable[[], None]) -> None:
+        """A stage ends before the next begins, and its jobs start in the order given.
+
+        `report` is called from this thread, twice a second.
+        """
         live = self.store and self.store.live
         computing = ThreadPoolExecutor(self.cluster.slots if self.cluster else self.size)
         # Twice the calls allowed, so that a slot is filled while a cell reads its last reply.
         waiting = ThreadPoolExecutor(2 * live.concurrency if live else 1)
-        pending: set[Future[None]] = set()
         try:
-            for job in jobs:
-                pending.add((waiting if self._waits(job) else computing).submit(self._run, job))
-            while pending:
-                ended, pending = wait(pending, _SECONDS_BETWEEN_REPORTS, FIRST_COMPLETED)
-                report()
-                for future in ended:
-                    future.result()
+            for jobs in stages:
+                pending = {
+                    (waiting if self._waits(job) else computing).submit(self._run, job)
+                    for job in jobs
+                }
+                while pending:
+                    ended, pending = wait(pending, _SECONDS_BETWEEN_REPORTS, FIRST_COMPLETED)
+                    report()
+                    for future in ended:
+                        future.result()
         except BaseException:
             self.state.stopping = True
             report()
@@ -83,7 +89,7 @@ class CellQueue:
         return job.is_optional and not self._is_live(job) and job.cell not in self._begun
 
     def _run(self, job: Job) -> None:
-        with provider_for(job, self.store) as provider:
+        with self.source.provider_for(job, self.store) as provider:
             reused = self.finished and self.finished.find(job, provider)
             record = reused or self._compute(job, provider)
         with self._lock:

@@ -12,6 +12,8 @@ from harness.graph import Graph
 from harness.graph.dags import without_feedback
 from harness.metrics import fidelity, score_graph
 from harness.records.schema import FORMAT, Card, Judgement
+from harness.records.store import read_cards
+from harness.storage.locations import shipped
 from harness.storage.plain_json import storable
 
 if TYPE_CHECKING:
@@ -35,7 +37,7 @@ class Truth:
         return cls(data, benchmark.graph, benchmark.path, benchmark.discrete)
 
     def audit(self, graph: Graph, *, verdict: bool = True) -> PaperAudit | None:
-        if not self.path:
+        if not self.path or self.data.empty:
             return None
         protected, outcome = self.path[0], self.path[-1]
         # The verdict's two assumptions are given, as an auditor would give them.
@@ -64,6 +66,10 @@ def judge(graph: Graph, truth: Truth) -> Judgement:
 
 def card(benchmark: Benchmark) -> Card:
     """What a report needs to know of a benchmark, so that it needs no benchmark folder."""
+    # Its audit needs the data. Without them it is as shipped, or else unknown.
+    known = None if benchmark.has_data else read_cards(shipped("results")).get(benchmark.name)
+    if known and known["reference_sha256"] == benchmark.reference_sha256:
+        return known
     copied = ("name", "title", "domain", "descriptions", "discrete", "codes", "protected")
     copied_too = ("outcome", "path", "roles_from_paper", "stand_in", "sources", "caveats")
     return storable(
@@ -74,6 +80,6 @@ def card(benchmark: Benchmark) -> Card:
             "edges": benchmark.graph.edges,
             "n": benchmark.default_n,
             "reference_sha256": benchmark.reference_sha256,
-            "audit": Truth.of(benchmark).audit(benchmark.graph),
+            "audit": Truth.of(benchmark, None if benchmark.has_data else 0).audit(benchmark.graph),
         }
     )

@@ -42,7 +42,8 @@ def make_record(job: Job, outcome: Outcome, provider: Provider | None, engine: s
 
 def _calls(provider: Provider, readings: Readings) -> list[dict[str, object]]:
     calls: list[dict[str, object]] = []
-    for key, interaction in provider.used_replies().items():
+    own = {key: each for key, each in provider.used_replies().items() if not each.identity.bank}
+    for key, interaction in own.items():
         span = interaction.completion and readings.span_in(interaction.reply().text)
         calls.append({"key": key[:_KEY_DIGITS], **({"read": [span]} if span else {})})
     return calls

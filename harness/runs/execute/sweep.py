@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.data.problem import Engine
-from harness.errors import InputError
+from harness.errors import InputError, RunStopped, ServiceError
 from harness.llm import LiveSettings, ModelStore
 from harness.methods.calling.own_table import check_engine
 from harness.methods.calling.pool import default_jobs
@@ -20,11 +20,11 @@ from harness.runs.execute.judging import card
 from harness.runs.execute.overwriting import refuse_other_settings
 from harness.runs.execute.resume import Finished
 from harness.runs.execute.run_state import Run, left_out_notes
-from harness.runs.plan.jobs import Job, Plan, make_plan
+from harness.runs.plan.jobs import Job, Plan
 from harness.runs.plan.selection import Selection
 from harness.runs.plan.stored_cells import StoredCells, may_lack_cells
 from harness.runs.replies.rehearsal import rehearse_all
-from harness.runs.replies.sources import ReplySource, model_names
+from harness.runs.replies.sources import ReplySource, plan_for
 
 if TYPE_CHECKING:
     from harness.runs.execute.cluster import Cluster
@@ -88,9 +88,10 @@ def run(
     selection = selection or Selection()
     execution = Execution(engine, jobs, resume, scheduler, progress)
     source = ReplySource(live, cassettes, also_read)
-    plan = make_plan(selection, model_names(model, cassettes, live), time_limit)
+    plan = plan_for(selection, model, source, time_limit)
     if against is not None and not selection.methods and may_lack_cells(plan):
-        plan = StoredCells(read_suites(Path(against)), source.has_begun).narrow(plan)
+        stored = StoredCells(read_suites(Path(against)), source.has_begun)
+        plan = stored.narrow(plan, only_held_suites=selection.has_all_suites)
     return run_plan(plan, source, execution, None if out is None else Path(out))
 
 
@@ -106,7 +107,8 @@ def run_plan(plan: Plan, source: ReplySource, execution: Execution, out: Path | 
         if asking := [job for job in jobs if job.cell.model]:
             refuse_other_settings(out, asking, source.preview(model))
     with ExitStack() as stack:
-        sweep = _Sweep(state, execution, out, stack.enter_context(_cluster(execution.scheduler)))
+        cluster = stack.enter_context(_cluster(execution.scheduler))
+        sweep = _Sweep(state, plan.suites, execution, out, cluster)
         for benchmark in {job.cell.benchmark: job.benchmark for job in plan.jobs}.values():
             state.cards[benchmark.name] = card(benchmark)
         for model, jobs in groups.items():
@@ -127,6 +129,7 @@ def _cluster(address: str | None) -> Cluster | nullcontext[None]:
 @dataclass
 class _Sweep:
     state: Run
+    suites: Sequence[str]
     execution: Execution
     out: Path | None
     cluster: Cluster | None
@@ -141,16 +144,34 @@ class _Sweep:
                 for name in asking:
                     store.shelf(name)  # Meet any other recorder before money is spent.
             report = self._reporter(store)
+            stages = [jobs]
             if store and store.live:
                 jobs = self._rehearse(model, jobs, source, report)
+                # Suite by suite, so that a recording that is cut short leaves whole ones.
+                stages = [[job for job in jobs if job.suites[0] == name] for name in self.suites]
             if out is not None:
                 write_results(out, [], state.cards.values())
                 stack.callback(lambda: write_results(out, state.results.records))
             finished = Finished(out, how.engine) if out is not None and how.resume else None
             size = how.jobs or default_jobs()
-            CellQueue(state, store, self.cluster, finished, how.engine, size).run(jobs, report)
+            queue = CellQueue(state, source, store, self.cluster, finished, how.engine, size)
+            try:
+                queue.run(stages, report)
+            except (RunStopped, ServiceError) as error:
+                raise type(error)(f"{error} {self._what_is_complete(model, jobs)}") from None
             state.warnings += store.warnings if store else []
         return source.after(store)
+
+    def _what_is_complete(self, model: str, jobs: list[Job]) -> str:
+        done = {Cell.of(record) for record in self.state.records}
+        lacking = {suite for job in jobs if job.cell not in done for suite in job.suites}
+        complete, left = (
+            [s for s in self.suites if (s in lacking) == is_left] for is_left in (False, True)
+        )
+        return (
+            f"Complete suites of {model}: {', '.join(complete) or 'none yet'}. "
+            f"Still to do: {', '.join(left) or 'nothing'}."
+        )
 
     def _rehearse(
         self, model: str, jobs: list[Job], source: ReplySource, report: Callable[[], None]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -41,15 +40,15 @@ class Job:
         return self.optional_in.issuperset(self.suites)
 
     @property
-    def record_command(self) -> str:
+    def flags(self) -> list[str]:
+        """Those that select this cell."""
         cell, benchmark = self.cell, self.benchmark
         place = cell.benchmark if cell.benchmark in list_benchmarks() else str(benchmark.folder)
-        words = ["harness", "record", "--model", str(cell.model), "--suite", self.suites[0]]
-        words += ["--benchmarks", place, "--methods", self.method.spec]
+        words = ["--suite", self.suites[0], "--benchmarks", place, "--methods", self.method.spec]
         words += ["--variants", cell.variant] * (cell.variant != "raw")
         words += ["--repeats", str(cell.repeat + 1)] * bool(cell.repeat)
-        words += ["--n", str(cell.n)] * (cell.n != benchmark.default_n)
-        return shlex.join(words)
+        words += ["--n", str(cell.n)] * (cell.n not in (0, benchmark.default_n))
+        return words
 
 
 @dataclass(frozen=True)
@@ -61,6 +60,8 @@ class Plan:
     """Why each method that could not be loaded has no cells."""
     unfetched: list[str] = field(default_factory=list)
     """The benchmarks that have no cells because their data are not on this machine."""
+    suites: Sequence[str] = ()
+    """In the order in which they were named."""
 
 
 def make_plan(
@@ -72,7 +73,7 @@ def make_plan(
 ) -> Plan:
     """With `partial`, as with the suite `all`, any suite may lack recordings or fetched data."""
     check_time_limit(time_limit)
-    partial = partial or any(name.strip().casefold() == "all" for name in selection.suites)
+    partial = partial or selection.has_all_suites
     broken: list[BrokenMethod] = []
     named = list(_load_methods(selection.methods, time_limit, broken))
     if broken and not named:
@@ -80,13 +81,12 @@ def make_plan(
     jobs: dict[Cell, Job] = {}
     unfetched: list[str] = []
     load = cache(lambda each: each if isinstance(each, Benchmark) else load_benchmark(each))
-    for suite, model in product(find_suites(selection.suites), models):
+    suites = find_suites(selection.suites)
+    for suite, model in product(suites, models):
         benchmarks = [load(each) for each in selection.benchmarks or suite.benchmarks]
-        if partial and not selection.benchmarks:
+        if partial and not selection.benchmarks and not suite.names_only:
             unfetched += [each.name for each in benchmarks if not each.has_data]
             benchmarks = [each for each in benchmarks if each.has_data]
-        for benchmark in benchmarks:
-            benchmark.require_data()
         own = suite.methods + suite.simulated_methods * is_simulated(model)
         methods = named or list(_load_methods(own, time_limit, broken))
         _refuse_namesakes("benchmarks", {(each.name, each.folder) for each in benchmarks})
@@ -94,10 +94,13 @@ def make_plan(
         optional = (partial or suite.partial) and not named and not is_simulated(model)
         for benchmark, method in product(benchmarks, methods):
             for cell in _cells(selection, suite, benchmark, method, model):
+                if cell.n:
+                    benchmark.require_data()
                 new = Job(cell, (), benchmark, method, time_limit or suite.time_limit)
                 jobs[cell] = _in_suite(jobs.get(cell, new), suite.name, optional)
     ordered = sorted(jobs.values(), key=lambda job: job.cell.order)
-    return Plan(ordered, models, list(dict.fromkeys(map(str, broken))), sorted(set(unfetched)))
+    reasons = list(dict.fromkeys(map(str, broken)))
+    return Plan(ordered, models, reasons, sorted(set(unfetched)), [each.name for each in suites])
 
 
 def plan(selection: Selection, model: str, time_limit: float | None = None) -> list[Job]:
@@ -123,9 +126,10 @@ def _cells(
     selection: Selection, suite: Suite, benchmark: Benchmark, method: Method, model: str
 ) -> Iterator[Cell]:
     asked = model if method.uses_model else None
-    recorded = method.uses_model and not is_simulated(model)
+    recorded = method.uses_model and not (method.asks_only_bank or is_simulated(model))
     repeats = selection.repeats or (suite.model_repeats if recorded else suite.repeats)
-    sizes = selection.sizes or suite.sizes or [benchmark.default_n]
+    usual = 0 if suite.names_only and not method.uses_data else benchmark.default_n
+    sizes = selection.sizes or suite.sizes or [usual]
     for variant, n, repeat in product(selection.variants or suite.variants, sizes, range(repeats)):
         yield Cell(benchmark.name, variant, n, method.name, asked, repeat)
 

@@ -53,6 +53,10 @@ class Selection:
         return tuple(self.n) if isinstance(self.n, Sequence) else (self.n,)
 
     @property
+    def has_all_suites(self) -> bool:
+        return any(name.strip().casefold() == "all" for name in self.suites)
+
+    @property
     def is_whole(self) -> bool:
         """Whether the suites run just as they are defined."""
         return not (self.benchmarks or self.methods or self.repeats or self.sizes or self.variants)

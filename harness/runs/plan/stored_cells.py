@@ -29,11 +29,14 @@ class StoredCells:
         # A folder from before a suite grew holds none of the methods that joined it.
         self._grown = {suite for suite, _, method in self._rows if _joined_later(suite, method)}
 
-    def narrow(self, plan: Plan) -> Plan:
+    def narrow(self, plan: Plan, *, only_held_suites: bool = False) -> Plan:
+        """`only_held_suites` is for `all`, which may have grown since the records were stored."""
+        held = {suite for suite, _ in self._stored}
+        suites = held if only_held_suites and held else set(plan.suites)
         jobs = (
             replace(
                 job,
-                suites=tuple(suite for suite in job.suites if self._is_expected(suite, job)),
+                suites=tuple(s for s in job.suites if s in suites and self._is_expected(s, job)),
                 optional_in=frozenset() if job.cell in self._cells else job.optional_in,
             )
             for job in plan.jobs

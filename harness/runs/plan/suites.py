@@ -15,9 +15,26 @@ _FIRST_METHODS = (*CLASSICAL_METHODS, *FLOORS, "got-cd", "got-cd-guided", "got-c
 _LATER_DATA_METHODS = ("boss", "flop", "lingam", "order-posterior")
 _LATER_MODEL_METHODS = (
     *("llm-pairwise", "llm-bfs", "got-cd-bfs", "pc-llm"),
-    *("llm-bfs-chat", "llm-pairwise-cot", "llm-triplet", "order-guided"),
+    *("llm-bfs-chat", "llm-pairwise-cot", "llm-triplet", "order-guided", "pair-odds"),
 )
 _LATER_METHODS = (*_LATER_DATA_METHODS, *_LATER_MODEL_METHODS, CEILING_NAME)
+
+_REAL = ("light-tunnel", "sachs")
+_RECENT = ("gonorrhoea", "seismic", "curacao")
+_PRACTICE = (
+    *("campus-playground", "fire-escape", "fundraising-fraud", "mine-drainage", "permafrost"),
+    *("soil-compaction", "vessel-collision", "water-plants"),
+)
+_WIDE = (
+    *("air-crash-alcohol", "building-fire", "building-productivity", "cabin-pressure", "coal-mine"),
+    *("coastal-flood", "covid-vaccine", "electrolysis", "expert-opinion", "farm-tillage"),
+    *("lake-algae", "nuclear-waste", "pipeline-corrosion", "robot-car", "ship-engine"),
+    "vehicle-emissions",
+)
+_ON_EXPERT_GRAPHS = (
+    *("pc", "ges", "boss", "order-posterior", "pair-odds"),
+    *("empty", "random", CEILING_NAME),
+)
 
 
 @dataclass(frozen=True)
@@ -31,7 +48,7 @@ class Suite:
     """Empty for the size of each benchmark's locked sample."""
     repeats: int = 1
     model_repeats: int = 1
-    """Repeats of the methods that ask a model, each of which has to be recorded."""
+    """Repeats of the methods that ask a model more than its bank, as each has to be recorded."""
     simulated_methods: tuple[str, ...] = ()
     """Run only with the simulated expert."""
     time_limit: float = TIME_LIMIT
@@ -40,8 +57,11 @@ class Suite:
     """Whether replay leaves out, with a note, what a model was never asked."""
     later_methods: tuple[str, ...] = ()
     """Those of `methods` that joined after a release, whose results therefore lack them."""
+    names_only: bool = False
+    """Whether a method that reads no data gets no rows, so that none have to be fetched."""
 
 
+# In order of worth, which is the order in which `all` is recorded.
 SUITES = {
     suite.name: suite
     for suite in (
@@ -49,6 +69,30 @@ SUITES = {
             "paper",
             "The paper's eight methods and its k ablation, on the five locked samples",
             (*PAPER_METHODS, "got-cd[k=1]", "got-cd[k=5]"),
+        ),
+        Suite(
+            "bank",
+            "A model's answer about each pair of variables, on every benchmark of at most 30",
+            ("pair-odds",),
+            benchmarks=(*PAPER_BENCHMARKS, *_PRACTICE, *_WIDE, *_RECENT, *_REAL),
+            partial=True,
+            names_only=True,
+        ),
+        Suite(
+            "practice",
+            "Eight graphs that experts drew, with categories as data. Tune methods here",
+            _ON_EXPERT_GRAPHS,
+            benchmarks=_PRACTICE,
+            repeats=10,
+            partial=True,
+        ),
+        Suite(
+            "wide",
+            "Sixteen more such graphs. Score a method here once its settings are fixed",
+            _ON_EXPERT_GRAPHS,
+            benchmarks=_WIDE,
+            repeats=10,
+            partial=True,
         ),
         Suite(
             "leaderboard",
@@ -88,8 +132,11 @@ SUITES = {
         Suite(
             "real",
             "Measured data, which `harness fetch` gets: a light tunnel, and protein signalling",
-            (*CLASSICAL_METHODS, *_LATER_DATA_METHODS, "order-guided", *FLOORS, CEILING_NAME),
-            benchmarks=("light-tunnel", "sachs"),
+            (
+                *(*CLASSICAL_METHODS, *_LATER_DATA_METHODS, "order-guided", "pair-odds"),
+                *(*FLOORS, CEILING_NAME),
+            ),
+            benchmarks=_REAL,
             variants=("standardised",),
             repeats=3,
             partial=True,
@@ -98,7 +145,7 @@ SUITES = {
             "recent",
             "Three graphs from 2024, which a model is less likely to have memorised",
             (*_FIRST_METHODS, *_LATER_METHODS),
-            benchmarks=("gonorrhoea", "seismic", "curacao"),
+            benchmarks=_RECENT,
             variants=("standardised",),
             repeats=5,
             model_repeats=3,

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import math
 import random
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
 
 from harness.graph import Edge, Graph
 from harness.graph.dags import without_feedback
 from harness.llm.call import text_of
 from harness.llm.provider import Call, Provider, Reply
+from harness.methods.bank import QUESTION
 from harness.methods.got import got_cd_bfs, whole_graph
 from harness.methods.prompting import name_list
 from harness.methods.wording import REASON_FIRST
@@ -48,12 +51,7 @@ class SimulatedExpert(Provider):
         self.belief, self._noise = self._believed.graph, self._believed.noise
 
     def complete(self, call: Call) -> Reply:
-        turns = [text_of(message) for message in call.messages if message["role"] == "user"]
-        asked = understand(turns, self.belief.nodes)
-        prompt = in_first_wording(call.prompt, asked, len(self.belief.nodes))
-        chance = random.Random(f"{self._seed} {call.sample} {call.attempt} {prompt}")
-        reply = reply_about_order(call, self._believed, chance)
-        reply = reply or self._reply(call, asked, "".join(turns[-1:]), chance)
+        reply = self._bank_reply(call) if call.bank else self._any_reply(call)
         text = reply.text[: call.max_tokens * CHARACTERS_A_TOKEN]
         sent = (call.system or "") + call.prompt
         read, written = (-(-len(each) // CHARACTERS_A_TOKEN) for each in (sent, text))
@@ -61,6 +59,25 @@ class SimulatedExpert(Provider):
         return replace(
             reply, text=text, cut_off=cut_off, prompt_tokens=read, completion_tokens=written
         )
+
+    @cached_property
+    def _affirmed(self) -> tuple[str, ...]:
+        return tuple(QUESTION.format(cause=a, effect=b) for a, b in self.belief.edges)
+
+    def _bank_reply(self, call: Call) -> Reply:
+        chance = random.Random(f"{self._seed} {call.prompt}")
+        is_yes = call.prompt.endswith(self._affirmed) != (chance.random() < self._noise)
+        said, other = ("Yes", "No") if is_yes else ("No", "Yes")
+        doubt = chance.uniform(0.01, 0.3)
+        return Reply(said, logprobs=[{said: math.log1p(-doubt), other: math.log(doubt)}])
+
+    def _any_reply(self, call: Call) -> Reply:
+        turns = [text_of(message) for message in call.messages if message["role"] == "user"]
+        asked = understand(turns, self.belief.nodes)
+        prompt = in_first_wording(call.prompt, asked, len(self.belief.nodes))
+        chance = random.Random(f"{self._seed} {call.sample} {call.attempt} {prompt}")
+        reply = reply_about_order(call, self._believed, chance)
+        return reply or self._reply(call, asked, "".join(turns[-1:]), chance)
 
     def _reply(self, call: Call, asked: Asked, question: str, chance: random.Random) -> Reply:
         answers = [self._answer(asked, question, chance)]

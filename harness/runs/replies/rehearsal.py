@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,10 +15,10 @@ from harness.methods.calling.pool import Pool
 from harness.methods.calling.relay import Meter, ModelEdition
 from harness.methods.calling.solving import PackedMethod, solve_apart, solve_here
 from harness.records.cells import Cell
-from harness.runs.plan.jobs import Job, make_plan
+from harness.runs.plan.jobs import Job, Plan
 from harness.runs.plan.selection import Selection
 from harness.runs.replies.estimates import RecordingEstimate, combined
-from harness.runs.replies.sources import ReplySource, expert_for, model_names
+from harness.runs.replies.sources import ReplySource, expert_for, plan_for
 
 
 @dataclass(frozen=True)
@@ -80,8 +81,11 @@ def estimate(
     >>> estimate(Selection(benchmarks="asia", methods="llm-pairwise"), model="gpt-4o-mini").calls
     28
     """
-    plan = make_plan(selection or Selection(), model_names(model, cassettes, live), time_limit)
     source = ReplySource(live or LiveSettings(), cassettes)
+    return estimate_plan(plan_for(selection or Selection(), model, source, time_limit), source)
+
+
+def estimate_plan(plan: Plan, source: ReplySource) -> RecordingEstimate:
     return combined([rehearse_all(plan.jobs, each, source)[0] for each in plan.models], plan.broken)
 
 
@@ -92,10 +96,18 @@ def rehearse_all(
     store = source.preview(model)
     assert store is not None
     rehearsals: dict[Cell, Rehearsal] = {}
+    asking = [job for job in jobs if job.cell.model == model]
+    whole_banks: set[tuple[str, bool]] = set()
     with store, Pool(1) as pool:
-        for job in (job for job in jobs if job.cell.model == model):
+        for job in asking:
             report()
-            rehearsals[job.cell] = rehearse(job, store, pool)
+            bank = job.cell.benchmark, job.cell.variant == "anonymous"
+            if job.method.asks_only_bank and bank in whole_banks:
+                continue  # It has nothing new to ask.
+            found = rehearsals[job.cell] = rehearse(job, store, pool)
+            pairs = math.perm(len(job.benchmark.graph.nodes), 2)
+            if job.method.asks_only_bank and len(found.used) + len(found.missing) == pairs:
+                whole_banks.add(bank)
     stored = {(cell.benchmark, key) for cell, each in rehearsals.items() for key in each.used}
     missing = {
         (cell.benchmark, asked): reply
@@ -105,8 +117,11 @@ def rehearse_all(
     read = sum(reply.prompt_tokens for reply in missing.values())
     written = sum(reply.completion_tokens for reply in missing.values())
     most, price = sum(asked.max_tokens for _, asked in missing), store.price
-    cost, at_most = (round(price.of(read, each), 6) if price else None for each in (written, most))
-    counts = len(rehearsals), len(stored), len(missing), read, written
+    cost, at_most = (
+        round(price.of_many(len(missing), read, each), 6) if price else None
+        for each in (written, most)
+    )
+    counts = len(asking), len(stored), len(missing), read, written
     warnings = [*store.notices, *_doubts(rehearsals)]
     return RecordingEstimate(model, *counts, cost, at_most, warnings), rehearsals
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -13,8 +14,9 @@ from harness.llm.recording.cassette import cassettes_in
 from harness.llm.recording.cassette_paths import model_folder
 from harness.llm.recording.manifest import recorded_models
 from harness.methods.parameters import expand_grid
-from harness.records.cells import SHIPPED_MODEL, SIMULATED_MODEL, Cell, is_simulated
-from harness.runs.plan.jobs import Job
+from harness.records.cells import BANK_MODEL, SHIPPED_MODEL, SIMULATED_MODEL, Cell, is_simulated
+from harness.runs.plan.jobs import Job, Plan, make_plan
+from harness.runs.plan.selection import Selection
 from harness.runs.replies.expert import SimulatedExpert
 from harness.runs.replies.expert_belief import expert_settings
 from harness.storage.locations import shipped
@@ -43,6 +45,20 @@ def model_names(
     if len(names) > 1 and live and live.served_model:
         raise InputError("--as names one model; record each of them with a command of its own.")
     return names
+
+
+def plan_for(
+    selection: Selection,
+    model: str | Sequence[str] | None,
+    source: ReplySource,
+    time_limit: float | None,
+) -> Plan:
+    """Where no model or folder is named and only a bank is asked, the shipped bank answers."""
+    plan = make_plan(selection, model_names(model, source.cassettes, source.live), time_limit)
+    asking = [job.method for job in plan.jobs if job.cell.model]
+    if model or source.cassettes or not (asking and all(each.asks_only_bank for each in asking)):
+        return plan
+    return make_plan(selection, [BANK_MODEL], time_limit)
 
 
 def open_store(
@@ -100,6 +116,8 @@ class ReplySource:
     live: LiveSettings | None = None
     cassettes: str | Path | None = None
     also_read: Sequence[Path] = ()
+    command: Sequence[str] = ()
+    """What buys a missing reply, without the model's flags, if `harness record` does not."""
     _begun: dict[str, BegunCells] = field(default_factory=dict, compare=False, repr=False)
 
     def open(self, model: str) -> ModelStore | None:
@@ -115,6 +133,25 @@ class ReplySource:
         root = self.cassettes or CASSETTES
         return ModelStore(model, root, also_read=self.also_read, planned=self.live)
 
+    @contextmanager
+    def provider_for(self, job: Job, store: ModelStore | None) -> Iterator[Provider | None]:
+        cell = job.cell
+        if cell.model is None:
+            yield None
+        elif store is None:
+            yield expert_for(job, cell.model)
+        else:
+            command = self._command_for(job, store)
+            with store.provider(cell.benchmark, cell.name, cell.repeat, command) as provider:
+                yield provider
+
+    def _command_for(self, job: Job, store: ModelStore) -> str:
+        model = ["--model", store.model, *store.server_flags]
+        if self.command:
+            return shlex.join([*self.command, *model])
+        folder = ["--cassettes", str(self.cassettes)] if self.cassettes else []
+        return shlex.join(["harness", "record", *model, *job.flags, *folder])
+
     def has_begun(self, cell: Cell) -> bool:
         model = str(cell.model)
         if model not in self._begun:
@@ -129,7 +166,7 @@ class ReplySource:
         cost, calls = self.live.max_cost, self.live.max_calls
         left = replace(
             self.live,
-            max_cost=cost and max(cost - store.budget.cost, 0),
+            max_cost=cost and max(cost - store.budget.most_spent, 0),
             max_calls=calls and max(calls - store.budget.calls, 0),
         )
         return replace(self, live=left)
@@ -138,15 +175,3 @@ class ReplySource:
 def expert_for(job: Job, model: str = SIMULATED_MODEL) -> SimulatedExpert:
     codes = job.benchmark.codes if job.cell.variant == "anonymous" else None
     return SimulatedExpert(job.benchmark.graph, model, job.cell.repeat, codes)
-
-
-@contextmanager
-def provider_for(job: Job, store: ModelStore | None) -> Iterator[Provider | None]:
-    cell = job.cell
-    if cell.model is None:
-        yield None
-    elif store is None:
-        yield expert_for(job, cell.model)
-    else:
-        with store.provider(cell.benchmark, cell.name, cell.repeat, job.record_command) as provider:
-            yield provider

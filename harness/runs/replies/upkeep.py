@@ -15,7 +15,7 @@ from harness.errors import InputError
 from harness.llm import ModelStore
 from harness.llm.interaction import Interaction
 from harness.llm.recording.cassette import cassettes_in, read_cassette, write_cassette
-from harness.llm.recording.cassette_paths import model_folder
+from harness.llm.recording.cassette_paths import BANK_FILE, model_folder
 from harness.llm.recording.shelf import Shelf
 from harness.llm.responses import Flaw
 from harness.methods import Method
@@ -24,17 +24,17 @@ from harness.methods.calling.pool import Pool
 from harness.records.schema import Record
 from harness.runs.execute.cell_work import CellInputs, perform
 from harness.runs.execute.stamping import make_record
-from harness.runs.plan.jobs import Job, plan
+from harness.runs.plan.jobs import Job
 from harness.runs.plan.selection import Selection
 from harness.runs.replies.rehearsal import rehearse
 from harness.runs.replies.sources import (
     CASSETTES,
+    ReplySource,
     default_model,
-    open_store,
-    provider_for,
-    require_recordings,
+    plan_for,
 )
 
+_SPOILT_BY_THE_SERVER = (Flaw.PROMPT_CUT, Flaw.ONLY_THINKING, Flaw.NO_LOGPROBS)
 _CELL_NAME = re.compile(r"(.+)\.(\w+)\.n(\d+)\.r(\d+)")
 
 
@@ -55,13 +55,11 @@ def conversation(
     >>> len(calls) == record["usage"]["calls"]
     True
     """
-    model = model or default_model(cassettes)
-    job = _job(benchmark, method, model, variant, n, repeat, time_limit)
+    job = _job(benchmark, method, model, variant, n, repeat, time_limit, cassettes)
     own = [job.method.source.parent / CASSETTES] * (job.method.origin == "submission")
-    store = open_store(model, cassettes, None, own) if job.cell.model else None
-    if store:
-        require_recordings(store, cassettes)
-    with Pool(1) as pool, provider_for(job, store) as provider:
+    source = ReplySource(None, cassettes, own)
+    store = source.open(job.cell.model) if job.cell.model else None
+    with Pool(1) as pool, source.provider_for(job, store) as provider:
         outcome = perform(
             CellInputs.of(job, "fast", provider), pool, provider.complete_all if provider else None
         )
@@ -72,16 +70,17 @@ def conversation(
 def _job(
     benchmark: str,
     method: str | Method,
-    model: str,
+    model: str | None,
     variant: str,
     n: int | None,
     repeat: int,
     time_limit: float | None,
+    cassettes: str | Path | None = None,
 ) -> Job:
     if repeat < 0:
         raise InputError(f"There is no repeat {repeat}; repeats are numbered from 0.")
     selection = Selection(["paper"], [benchmark], [method], repeat + 1, n, [variant])
-    *others, job = plan(selection, model, time_limit)
+    *others, job = plan_for(selection, model, ReplySource(None, cassettes), time_limit).jobs
     if len(others) > repeat:
         raise InputError(f"{method} is a grid of several methods; give each parameter one value.")
     return job
@@ -168,7 +167,7 @@ def _keys_used(
 
 
 def _is_refusal(stored: Interaction) -> bool:
-    return stored.completion is None or stored.flaw in (Flaw.PROMPT_CUT, Flaw.ONLY_THINKING)
+    return stored.completion is None or stored.flaw in _SPOILT_BY_THE_SERVER
 
 
 def _sift(used: dict[Path, set[str] | None], unused: Unused, refusals: bool, delete: bool) -> None:
@@ -176,7 +175,7 @@ def _sift(used: dict[Path, set[str] | None], unused: Unused, refusals: bool, del
     needed = set().union(*filter(None, used.values()))
     for path, keys in used.items():
         stored = read_cassette(path)
-        if keys is None:
+        if keys is None and path.name != BANK_FILE:
             unused.unchecked.append(path)
         spare = {
             key: each
