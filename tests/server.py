@@ -24,11 +24,23 @@ def _experts():
     return [SimulatedExpert(each.graph, "simulated-expert[accuracy=0.8]") for each in benchmarks]
 
 
+def _expert_on(prompt):
+    fitting = (e for e in _experts() if all(f"\n- {node}" in prompt for node in e.belief.nodes))
+    return next(fitting, None)
+
+
+def simulated_response(request):
+    prompt = request["messages"][-1]["content"]
+    if " a direct cause of " not in prompt.rpartition("\n")[2] or "logprobs" not in request:
+        return completion(simulated_reply(prompt))
+    reply = (_expert_on(prompt) or _experts()[0]).complete(Call(prompt, bank=True))
+    return completion(reply.text, "length", logprobs=reply.logprobs)
+
+
 def simulated_reply(prompt):
     """It depends on the prompt alone, so the order of calls cannot change a run."""
-    for expert in _experts():
-        if all(f"\n- {node}" in prompt for node in expert.belief.nodes):
-            return expert.complete(Call(prompt)).text
+    if expert := _expert_on(prompt):
+        return expert.complete(Call(prompt)).text
     names = [line[2:].partition(":")[0] for line in prompt.splitlines() if line.startswith("- ")]
     return f"1. {names[0]} -> {names[1]}\nEND" if len(names) > 1 else "none"
 
@@ -112,9 +124,7 @@ class _Handler(BaseHTTPRequestHandler):
             server.in_flight += 1
             server.most_in_flight = max(server.most_in_flight, server.in_flight)
         due = time.monotonic() + server.latency
-        response = server.respond(request) or completion(
-            simulated_reply(request["messages"][-1]["content"])
-        )
+        response = server.respond(request) or simulated_response(request)
         time.sleep(max(0, due - time.monotonic()))
         with server.lock:
             server.in_flight -= 1

@@ -7,7 +7,7 @@ import pytest
 
 from harness.errors import InputError, RunStopped
 from harness.llm import Call
-from harness.llm.live.prices import Price, find_price
+from harness.llm.live.prices import GivenPrice, find_price
 from tests.llm.asking import CASSETTE, ask, opened
 from tests.server import MODEL, completion
 
@@ -71,7 +71,7 @@ def test_a_named_recording_has_the_price_of_its_real_model(server):
 
 def test_tokens_written_to_a_cache_cost_more():
     usage = {"prompt_tokens": 1000, "prompt_tokens_details": {"cache_write_tokens": 600}}
-    cost = Price(2, 10, cache_write=2.5).of_completion(completion("", usage=usage)[1])
+    cost = GivenPrice(2, 10, cache_write=2.5).of_completion(completion("", usage=usage)[1])
     assert cost == pytest.approx((400 * 2 + 600 * 2.5) / 1e6)
 
 

@@ -12,7 +12,6 @@ import pytest
 from harness.errors import CellFailed, InputError, ServiceError
 from harness.llm import Call
 from harness.llm.live.endpoint import resolve_endpoint
-from harness.llm.live.faults import retry_after
 from harness.llm.live.shutdowns import shutdown_date, shutdown_notice
 from harness.llm.live.transport import Transport
 from tests.llm.asking import CASSETTE, ask, opened
@@ -55,13 +54,6 @@ def test_a_time_out_is_retried(server):
     server.respond = be_quick_next_time
     assert ask(server, timeout=0.5)[0].text == "none"
     assert len(server.requests) >= 2
-
-
-def test_retry_after_is_read_in_each_form():
-    assert retry_after({"retry-after": "7"}) == 7
-    assert retry_after({"retry-after-ms": "250", "retry-after": "1"}) == 0.25
-    assert retry_after({"retry-after": "Wed, 21 Oct 2015 07:28:00 GMT"}) == 0
-    assert retry_after({"retry-after": "Wed, 21 Oct 2099 07:28:00 GMT"}) > 1e6
 
 
 @pytest.mark.parametrize(
@@ -135,9 +127,9 @@ PER_DAY = [{"quotaId": "GenerateRequestsPerDayPerProjectPerModel-FreeTier"}]
         (error(400, f"{CONTEXT} (3000 in the messages, 2048 in the completion)"), "lower --max-"),
         (error(400, "max_tokens is too large: 2048. At most 1024."), "lower --max-tokens"),
         (error(400, "max_tokens: 2048 > 1024, which is the maximum"), "lower --max-tokens"),
-        (error(429, "Rate limit reached on tokens per day (TPD)"), "until it is reset"),
-        (error(429, "Rate limit exceeded: free-models-per-day"), "until it is reset"),
-        (listed(error(429, "Check your plan and billing.", details=PER_DAY)), "until it is reset"),
+        (error(429, "Rate limit reached on tokens per day (TPD)"), "once that is reset"),
+        (error(429, "Rate limit exceeded: free-models-per-day"), "once that is reset"),
+        (listed(error(429, "Check your plan and billing.", details=PER_DAY)), "once that is reset"),
         (error(429, "Your team has reached its monthly spending limit."), "spending limit, then"),
         (error(403, "Your team has used all available credits."), "add credit"),
         (error(400, "Your credit balance is too low to access the API."), "add credit"),
@@ -155,7 +147,8 @@ def test_a_services_limit_is_quoted_with_its_fix_and_not_stored(server, fault, f
     said = (fault[1][0] if isinstance(fault[1], list) else fault[1])["error"]["message"]
     assert f"(HTTP {fault[0]}: {said})" in str(stopped.value)
     assert fix in str(stopped.value)
-    assert (len(server.requests), files_in("cassettes")) == (1, {})
+    tries = 3 if "top_k" in said else 1  # A 400 of no known kind may be a stray one.
+    assert (len(server.requests), files_in("cassettes")) == (tries, {})
 
 
 def test_a_prompt_that_alone_passes_the_context_is_not_blamed_on_the_limit(server):
@@ -178,7 +171,7 @@ def test_a_reply_that_trickles_for_ever_times_out(server):
 
 def test_a_wait_is_announced_once_with_its_reason(server):
     server.respond, told = lambda request: error(429, "Too many requests this minute"), []
-    with pytest.raises(ServiceError, match="lower --concurrency"):
+    with pytest.raises(ServiceError, match="held to its rate limit in 11 tries"):
         ask(server, notify=told.append, retries=3)
     assert len(told) == 1
     assert told[0].startswith("Waiting 1 s")
