@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from harness.llm.provider import Provider
     from harness.methods.registry import method
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["Graph", "Problem", "Provider", "method"]
 
 # Imported on first use, so that the command line starts at once.

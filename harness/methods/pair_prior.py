@@ -1,4 +1,4 @@
-"""From a model's log-odds about pairs to scores of edges, and to a prior for the search."""
+"""From a model's log-odds about pairs to a prior for the search."""
 
 from __future__ import annotations
 
@@ -10,8 +10,8 @@ import pandas as pd
 from harness.errors import InputError, unknown_name
 from harness.learning.arrays import Floats
 
-REVERSE_SHARE = 0.28
-STRENGTH = 0.72
+STRENGTH = 0.5
+"""The prior log-odds of one deviation in the answers. Stored submissions depend on it."""
 
 
 def as_matrix(log_odds: pd.DataFrame, names: Sequence[str]) -> Floats:
@@ -47,14 +47,8 @@ def standardised(odds: Floats) -> Floats:
     return np.nan_to_num((odds - known.mean()) / known.std()).round(6)
 
 
-def edge_scores(odds: Floats) -> Floats:
-    """A pair's own answer, less a share of the answer about its reverse."""
-    scores = standardised(odds)
-    return (scores - REVERSE_SHARE * scores.T).round(6)
-
-
 def leaning_from(odds: Floats) -> Floats:
     """What to add to each edge's prior log-odds. It keeps the expected number of edges."""
-    leaning = STRENGTH * edge_scores(odds)
+    leaning = STRENGTH * standardised(odds)
     pairs = leaning[~np.eye(len(leaning), dtype=bool)]
     return (leaning - np.log(np.exp(pairs).mean())).round(6) if pairs.size else leaning

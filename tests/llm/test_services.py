@@ -147,7 +147,7 @@ def test_a_lost_reply_counts_against_the_next_models_limit(server, cli):
     file = write_method("m.py", ask_once, "m", "uses_model=True")
     command = "record", "--benchmarks", "asia", "--methods", file, "--base-url", server.url
     # A call can cost $0.82, and the one that is lost is taken to.
-    done = cli(*command, "--model", "first,second", "--prices", "prices.toml", "--max-cost", 1.6)
+    done = cli(*command, "--model", "first,second", "--prices", "prices.toml", "--max-cost", 1.64)
     assert (done.status, [each["model"] for each in server.requests]) == (1, ["first"] * 2)
 
 

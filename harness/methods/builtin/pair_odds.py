@@ -14,11 +14,11 @@ def pair_odds_alone(problem: Problem, provider: Provider) -> Graph:
     """Keep the pairs that the model is surest of, in the direction that it prefers."""
     import numpy as np
 
-    from harness.methods.pair_prior import as_matrix, edge_scores, standardised
+    from harness.methods.pair_prior import as_matrix, standardised
 
     names = sorted(problem.variables)
     odds = as_matrix(pair_odds(problem, provider), names)
-    scores = edge_scores(odds)
+    scores = standardised(odds)
     favoured = np.argwhere((scores > 0) & (scores > scores.T)).tolist()
     ranked = sorted(favoured, key=lambda edge: -scores[*edge])
     usual = ranked[: round(EDGES_A_VARIABLE * len(names))]
@@ -28,7 +28,7 @@ def pair_odds_alone(problem: Problem, provider: Provider) -> Graph:
     for edge in kept:
         dag.add(edge)
     # An average answer gets about the usual share of pairs that are edges.
-    chances = 1 / (1 + len(names) / EDGES_A_VARIABLE * np.exp(-standardised(odds)))
+    chances = 1 / (1 + len(names) / EDGES_A_VARIABLE * np.exp(-scores))
     confidence = {
         (names[a], names[b]): float(chances[a, b]) for a, b in np.argwhere(~np.isnan(odds))
     }

@@ -1,8 +1,11 @@
+import random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.llm import Reply
+from harness.llm.editions import using_edition
 from harness.llm.readings import Readings, noting_readings
 from harness.methods.replies import read_choice, read_edges, read_graphs, read_names, read_order
 from tests.methods.replies import cases
@@ -176,6 +179,20 @@ def test_under_one_in_a_hundred_wrapped_answers_is_silently_misread(kind):
 
 PIECES = [*NAMES, *OPTIONS, "->", "<-", "none", "not", "<answer>", "</answer>", "1.", "causes"]
 PIECES += [*'\n\n\n,.:;|-()[]{}"*~?', "graph TD", "Final answer:", "Removed:", "\\boxed{", "é"]
+
+
+@pytest.mark.parametrize("edition", [1, 2])
+def test_no_text_makes_a_reader_raise(edition):
+    chance, pieces = random.Random(edition), [*PIECES, ": ", " -> ", " ", " is ", "\ud83d"]
+    texts = ["".join(chance.choices(pieces, k=chance.randint(1, 10))) for _ in range(400)]
+    with using_edition(edition):
+        assert read_edges("<answer>: Age -> Brain</answer>", NAMES) in (None, [("Age", "Brain")])
+        for text in (*texts, *(f"<answer>{each}</answer>" for each in texts)):
+            lists = [read(text, NAMES) for read in (read_edges, read_names, read_order)]
+            assert all(
+                isinstance(each, list | None) for each in (*lists, read_graphs(text, NAMES, 3))
+            )
+            assert read_choice(text, OPTIONS) in (None, *OPTIONS)
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map(" ".join))
