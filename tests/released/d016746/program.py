@@ -154,7 +154,7 @@ COMMANDS = {
     "score": "score graph.csv --reference {clinic}",
     "list": "list",
     "new-method": "new-method asker --llm",
-    "new-method again": "new-method plain",
+    "new-method again": "new-method plain --data-only",
     "check": "check plain --time-limit 300",
     "submit": f"submit plain --model {{model}} {SERVICE} --concurrency 2 --author Nobody "
     "--url https://example.org --jobs 1",
