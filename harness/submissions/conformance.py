@@ -76,7 +76,8 @@ def check(
     faults = [*first.faults, *undefined_names(found)]
     checks = [replace(first, passed=not faults, faults=faults), *others]
     if offline and not faults:
-        checks.append(_check_offline(found, chosen_model(found, model, offline=True), time_limit))
+        model, _ = chosen_model(found, model, None, offline=True)
+        checks.append(_check_offline(found, model, time_limit))
     return checks
 
 

@@ -34,15 +34,17 @@ def entered(info: SubmissionInfo, method: Method) -> list[tuple[str, str | None]
     return [(suite, model) for suite in RANKED_SUITES for model in suites.get(suite, ())]
 
 
-def chosen_model(method: Method, model: str | None, *, offline: bool) -> str | None:
-    """The shipped bank's model stands in where no server is needed."""
+def chosen_model(
+    method: Method, model: str | None, live: LiveSettings | None, *, offline: bool
+) -> tuple[str | None, bool]:
+    """The model, and whether to stay offline. The shipped bank's stands in where it is enough."""
     if not method.uses_model:
-        return None
-    if not model and (offline or method.asks_only_bank):
-        return BANK_MODEL
+        return None, True
+    if not model and (offline or method.asks_only_bank) and not (live and live.base_url):
+        return BANK_MODEL, True
     if not model or is_simulated(model):
         raise InputError(f"{method.name} asks a language model; name a real one with --model.")
-    return model
+    return model, offline
 
 
 def entry_plan(
@@ -66,10 +68,13 @@ def reply_source(
 ) -> ReplySource:
     """The submission's own cassettes, the shipped ones and, unless `offline`, those of `record`.
 
-    The shipped ones come before `./cassettes`, as others will verify with them.
+    The last come last, as others will verify without them. For the same reason only a live run,
+    which copies what it uses, reads more of them than the bank.
     """
-    others = [shipped("cassettes"), *([] if offline else [CASSETTES])]
+    is_shipped = CASSETTES.resolve() == shipped("cassettes").resolve()
+    recorded = [] if offline or is_shipped else [CASSETTES]
     command = ["harness", "submit", folder.name]
     command += ["--suite", ",".join(suites)] * (list(suites) != [DEFAULT_SUITE])
-    distinct = list({each.resolve(): each for each in others}.values())
-    return ReplySource(None if offline else live, folder / CASSETTES, distinct, command)
+    if live and not offline:
+        return ReplySource(live, folder / CASSETTES, [shipped("cassettes"), *recorded], command)
+    return ReplySource(None, folder / CASSETTES, [shipped("cassettes")], command, banks=recorded)

@@ -79,8 +79,7 @@ def submit(
         PosixPath('submissions/my-method')
     """
     found, names = _submittable(method, time_limit), ranked_suites(suites)
-    offline = offline or (not model and found.asks_only_bank)
-    model = chosen_model(found, model, offline=offline)
+    model, offline = chosen_model(found, model, live, offline=offline)
     folder, files = SUBMISSIONS / found.name, {MAIN_FILE: found.source, **found.helper_files}
     placed = _moved_to(folder, found)
     plan = entry_plan(placed, names, model, time_limit)
@@ -135,11 +134,12 @@ def estimate_submission(
     >>> estimate_submission("my-method", model="gpt-4o-mini").cost  # doctest: +SKIP
     """
     found, names = _submittable(method, time_limit), ranked_suites(suites)
-    plan = entry_plan(found, names, chosen_model(found, model, offline=offline), time_limit)
+    model, offline = chosen_model(found, model, live, offline=offline)
+    plan, live = entry_plan(found, names, model, time_limit), live or LiveSettings()
     if not found.uses_model:
         return RecordingEstimate("no model", len(plan.jobs), 0, 0, 0, 0, 0.0, 0.0)
-    source = reply_source(SUBMISSIONS / found.name, names, offline=offline)
-    return estimate_plan(plan, replace(source, live=live or LiveSettings()))
+    source = reply_source(SUBMISSIONS / found.name, names, live, offline=offline)
+    return estimate_plan(plan, replace(source, live=live))
 
 
 def _submittable(method: MethodSpec, time_limit: float | None) -> Method:

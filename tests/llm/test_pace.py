@@ -1,5 +1,7 @@
 """Rate limits: one pace for all calls, and a recording that finishes."""
 
+import random
+import threading
 import time
 from pathlib import Path
 
@@ -8,6 +10,7 @@ import pytest
 from harness import runs
 from harness.errors import ServiceError
 from harness.llm import Call
+from harness.llm.live import pace
 from harness.llm.live.rate_headers import Allowance, allowances, retry_after
 from harness.llm.recording.cassette import cassettes_in, read_cassette
 from harness.runs.plan.suites import find_suites
@@ -55,6 +58,32 @@ def test_a_limit_that_is_not_stated_is_found_from_the_refusals(server):
     ask(server, *calls, concurrency=8, first_backoff=0.02, retries=0)
     assert limits.statuses[200] == 300
     assert limits.share_refused < 0.1
+
+
+def test_refusals_that_come_at_any_pace_do_not_make_a_run_crawl(monkeypatch):
+    class Clock:
+        now = 0.0
+
+        def monotonic(self):
+            return self.now
+
+        def wait(self, seconds):
+            self.now += seconds + 1e-9
+
+    def seconds_for_1000_calls(share_refused):
+        clock, chance, paced = Clock(), random.Random(0), pace.Pace(1, threading.Event())
+        monkeypatch.setattr(pace, "time", clock)
+        monkeypatch.setattr(paced._changed, "wait", clock.wait)
+        for _ in range(1000):
+            turn = paced.wait_for_turn(1)
+            if chance.random() < share_refused:
+                paced.note_refusal(turn, {}, 0)
+            else:
+                paced.note_reply(turn, {})
+        return clock.now
+
+    assert seconds_for_1000_calls(0.02) < 60
+    assert seconds_for_1000_calls(0.2) < 1500
 
 
 def test_a_rolling_daily_limit_stops_the_run_and_says_when_to_go_on(server):

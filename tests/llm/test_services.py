@@ -12,6 +12,7 @@ from harness.errors import InputError, ServiceError
 from harness.llm import Call, LiveSettings, ModelStore
 from harness.llm.live import endpoint, prices
 from harness.llm.recording.cassette import append_to_journal, journal_of, read_cassette
+from harness.records.cells import BANK_MODEL
 from harness.records.compare import differences
 from tests.llm.asking import CASSETTE, ask, opened
 from tests.server import DROP, MODEL, Server, completion, error
@@ -78,6 +79,15 @@ def test_a_stray_refusal_of_log_probabilities_costs_none(server, script):
     server.script(*script, YES, YES, YES)
     replies = ask(server, *map(with_chances, "abc"), concurrency=1)
     assert all(reply.logprobs for reply in replies)
+
+
+@pytest.mark.parametrize("length", [3, 4, 6, 9])
+def test_an_outage_is_not_taken_for_a_refusal_of_a_field(server, length):
+    outage = [(403, "", {})] * length
+    server.respond = lambda request: outage.pop() if outage else refusing()(request)
+    replies = ask(server, *map(with_chances, "abc"), concurrency=1)
+    assert all(reply.logprobs for reply in replies)
+    assert server.requests[-1]["max_tokens"] == 1
 
 
 def refusing(*, rivals=20, least=1, logprobs=True):
@@ -193,6 +203,8 @@ def test_new_prompts_go_only_where_the_user_says(server, monkeypatch):
         assert ask(server, Call("old"), base_url=None)
         with pytest.raises(InputError, match=f"--base-url {server.url}"):
             ask(server, Call("new"), base_url=None)
+        with pytest.raises(InputError, match="--base-url"):
+            ask(server, model=BANK_MODEL, base_url=None)
         assert default.requests == []
         with opened(default) as provider:
             provider.ask("new", str)

@@ -69,9 +69,7 @@ def test_a_service_without_log_probabilities_gives_a_usable_bank_and_is_said_to(
     assert "no log-probabilities" in done.err
     assert done.json[0]["metrics"]["f1"] > 0.5
     assert "without log-probabilities" in done.json[0]["warnings"][0]
-    server.respond = simulated_response
-    cli("prune", "--model", MODEL, "--refusals", "--delete")
-    assert record(cli, server, "--json").json[0]["warnings"] == []
+    assert runs.prune(model=MODEL, refusals=True).interactions == {}
 
 
 def test_a_services_indentation_is_not_stored(server, cli):

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,7 +32,7 @@ def test_a_new_method_enters_on_the_shipped_bank_and_copies_none_of_it(cli, flag
     cli("new-method", "mine")
     done = cli("submit", "mine", *flags)
     assert done.status == 0, done.err
-    assert "mine (submitted)" in done.out
+    assert f"mine with {BANK_MODEL}" in done.out
     assert (info()["models"], (FOLDER / "cassettes").exists()) == ([BANK_MODEL], False)
     assert submissions.verify(["mine"]) == []
 
@@ -76,6 +77,14 @@ def test_what_record_has_stored_is_not_paid_for_again(cli, server):
     copies = [Path(name).name for name in files_in(FOLDER / "cassettes" / MODEL / "asia")]
     assert copies == ["mine.raw.n100.r0.json"]
     assert submissions.verify(["mine"]) == []
+    # Others will have the bank, but not the rest of what `record` stored.
+    shutil.rmtree(FOLDER / "cassettes")
+    assert "is not recorded" in submissions.verify(["mine"])[0]
+
+
+def test_a_method_that_declares_the_bank_may_ask_nothing_else(cli):
+    write_method("m.py", "provider.ask('?', str)", declaration="uses_model='bank'")
+    assert "declare uses_model=True" in cli("check", "m.py").out
 
 
 def test_the_command_for_a_submissions_missing_reply_works_as_it_stands(cli, server):

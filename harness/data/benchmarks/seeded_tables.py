@@ -7,11 +7,11 @@ from __future__ import annotations
 
 import math
 import zlib
-from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
+from harness.data.benchmarks.bif import States
 from harness.data.benchmarks.sampling import (
     DECIMALS,
     ProbabilityTable,
@@ -20,8 +20,6 @@ from harness.data.benchmarks.sampling import (
     sample_tables,
 )
 from harness.graph import Graph
-
-States = Mapping[str, tuple[str, ...]]
 
 
 def sample_seeded(graph: Graph, states: States, n: int, seed: Seed) -> pd.DataFrame:

@@ -8,20 +8,22 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass
 from http import HTTPStatus
+from itertools import chain
 
 import tenacity
 
-from harness.errors import ServiceError
+from harness.errors import RunStopped, ServiceError
 from harness.llm.call import TOKEN_FIELDS, Json
 from harness.llm.identity import Identity
 from harness.llm.interaction import Interaction
+from harness.llm.live.concessions import Concessions
 from harness.llm.live.endpoint import Endpoint
 from harness.llm.live.explaining import explain, quoted
 from harness.llm.live.faults import Fault, classify
 from harness.llm.live.pace import LONGEST_BACKOFF, LONGEST_WAIT, Pace
-from harness.llm.live.request_form import RequestForm
 from harness.llm.live.transport import Received, Transport
 from harness.llm.responses import INTERRUPTED, completion_in, finish_reason
 from harness.llm.settings import LiveSettings
@@ -43,7 +45,9 @@ class _Failed(Exception):
 class Client:
     def __init__(self, endpoint: Endpoint, settings: LiveSettings, stop: threading.Event) -> None:
         self._endpoint, self._settings, self._stop = endpoint, settings, stop
-        self._form = RequestForm(settings.token_field or TOKEN_FIELDS[0])
+        # Ollama silently ignores the newer field, so the older one is tried first.
+        self._token_field = settings.token_field or TOKEN_FIELDS[0]
+        self._sends_temperature, self._concessions = True, Concessions()
         self._pace = Pace(settings.first_backoff, stop)
         self._has_answered = self._has_given_logprobs = False
         self._quiet_until = -math.inf
@@ -53,46 +57,59 @@ class Client:
         self._transport.close()
 
     def fetch(self, identity: Identity, on_lost_reply: Callable[[], None]) -> Interaction:
-        """`on_lost_reply` is called for each failed request that may have been billed."""
+        """`on_lost_reply` is called for each request that may be billed, and is not stored."""
         self._endpoint.require_key()
-        waiting, tried, failures = [self._form], set[RequestForm](), list[_Failed]()
-        while waiting:
-            tried.add(form := waiting.pop(0))
+        try:
+            return self._negotiate(identity, on_lost_reply)
+        except _Failed as failed:
+            said = explain(failed.fault, self._endpoint, identity, failed.response, failed.tries)
+            raise ServiceError(said) from None
+
+    def _negotiate(self, identity: Identity, on_lost_reply: Callable[[], None]) -> Interaction:
+        """Nothing gives way that the user chose, or that the service has given before."""
+        usual, refusals = self._concessions, []
+        keep_logprobs = self._has_given_logprobs or "logprobs" in self._settings.options
+        for concessions in chain([usual], usual.further(identity, keep_logprobs=keep_logprobs)):
             try:
-                interaction = self._fetch_in(form, identity, on_lost_reply)
+                interaction = self._fetch_with(concessions, identity, on_lost_reply)
             except _Failed as failed:
-                failures.append(failed)
-                others = self._other_forms(form, identity, failed.fault, waiting)
-                waiting = [each for each in others if each not in tried]
+                if not failed.fault.may_be_about_a_field:
+                    raise
+                refusals.append(failed)
                 continue
-            if failures:
-                self._form = form
+            if refusals:
+                # An outage that has just ended looks the same as a concession that worked.
+                with suppress(_Failed):
+                    interaction = self._fetch_with(usual, identity, on_lost_reply)
+                    with suppress(RunStopped):  # This reply is paid for; the next call stops.
+                        on_lost_reply()
+                    return interaction
+                self._concessions = concessions
             return interaction
-        # Forms that were tried in vain say less than the refusal that they were to answer.
-        last = failures[-1]
-        cause = next(each for each in failures if each.fault is last.fault)
-        raise ServiceError(
-            explain(cause.fault, self._endpoint, identity, cause.response, cause.tries)
-        )
+        raise refusals[0]
 
-    def _other_forms(
-        self, form: RequestForm, identity: Identity, fault: Fault, waiting: list[RequestForm]
-    ) -> list[RequestForm]:
-        """What to try next. Nothing gives way that the user chose, or the service has given."""
-        settings = self._settings
-        if fault is Fault.TEMPERATURE and settings.temperature is None:
-            return [replace(form, without_temperature=True)]
-        if not fault.may_be_about_a_field:
-            return []
-        keep_logprobs = self._has_given_logprobs or "logprobs" in settings.options
-        forms = waiting or list(form.concessions(identity, keep_logprobs=keep_logprobs))
-        if fault is Fault.TOKEN_FIELD and not settings.token_field:
-            [other] = set(TOKEN_FIELDS) - {form.token_field}
-            return [replace(form, token_field=other), *forms]
-        return forms
+    def _fetch_with(
+        self, concessions: Concessions, identity: Identity, on_lost_reply: Callable[[], None]
+    ) -> Interaction:
+        settings, answered = self._settings, set[Fault]()
+        while True:
+            field = self._token_field
+            request = concessions.request(identity, field, self._sends_temperature)
+            try:
+                return self._retrying(request, identity, on_lost_reply)
+            except _Failed as failed:
+                if failed.fault in answered:
+                    raise
+                answered.add(failed.fault)
+                if failed.fault is Fault.TOKEN_FIELD and not settings.token_field:
+                    [self._token_field] = set(TOKEN_FIELDS) - {field}
+                elif failed.fault is Fault.TEMPERATURE and settings.temperature is None:
+                    self._sends_temperature = False
+                else:
+                    raise
 
-    def _fetch_in(
-        self, form: RequestForm, identity: Identity, on_lost_reply: Callable[[], None]
+    def _retrying(
+        self, request: dict[str, Json], identity: Identity, on_lost_reply: Callable[[], None]
     ) -> Interaction:
         faults: Counter[Fault] = Counter()
         backoff = tenacity.wait_random_exponential(self._settings.first_backoff, LONGEST_BACKOFF)
@@ -118,7 +135,7 @@ class Client:
             wait=seconds_to_wait,
             sleep=self._sleep,
         )
-        return retrying(self._send, form.of(identity), identity, on_lost_reply)
+        return retrying(self._send, request, identity, on_lost_reply)
 
     def _send(
         self, request: dict[str, Json], identity: Identity, on_lost_reply: Callable[[], None]

@@ -14,8 +14,10 @@ from harness.llm.live.rate_headers import Allowance
 LONGEST_WAIT = 300
 """Seconds. A limit that takes longer to reset is not waited for."""
 LONGEST_BACKOFF = 60
-_FIRST_GAP = 0.01
-_CALLS_TO_HALVE_THE_GAP = 60
+# These settle where one call in twenty is refused.
+_WIDENING, _NARROWING = 1.5, 0.98
+# A wider gap would make a run crawl on a service that refuses some calls at any pace.
+_FIRST_GAP, _WIDEST_GAP = 0.01, 1.0
 _SECONDS_BETWEEN_LOOKS = 0.1
 
 
@@ -41,7 +43,7 @@ class Pace:
     """A request waits until the stated allowances have room for it.
 
     A service may state none, or not the one that binds. So a refusal also pauses every call, and
-    doubles the gap between them, which then shrinks with each reply.
+    widens the gap between them, which then narrows with each reply.
     """
 
     def __init__(self, first_backoff: float, stop: threading.Event) -> None:
@@ -50,7 +52,7 @@ class Pace:
         self._ceilings: dict[str, _Ceiling] = {}
         self._stated_by = self._paused_after = 0
         self._next_at = -math.inf
-        self._widest_gap, self._replies = 0.0, 0
+        self._gap = 0.0
         self._probe: Turn | None = None
         self._changed = threading.Condition()
         self.pauses = 0
@@ -77,7 +79,7 @@ class Pace:
 
     def note_reply(self, turn: Turn, allowances: Mapping[str, Allowance]) -> None:
         with self._changed:
-            self._replies += 1
+            self._gap *= _NARROWING
             if turn.number > self._paused_after:
                 self.pauses = 0
             self._end(turn, allowances)
@@ -94,8 +96,7 @@ class Pace:
             # The server's word is taken once. If that wait was not enough, ours grows.
             pause = max(asked_wait, backoff) if self.pauses else asked_wait or backoff
             if not self.pauses:
-                self._widest_gap = min(max(2 * self._gap, _FIRST_GAP), LONGEST_BACKOFF)
-                self._replies = 0
+                self._gap = min(max(_WIDENING * self._gap, _FIRST_GAP), _WIDEST_GAP)
             self.pauses += 1
             self._paused_after, self._next_at = self._last.number, time.monotonic() + pause
             return pause
@@ -103,10 +104,6 @@ class Pace:
     def note_fault(self, turn: Turn) -> None:
         with self._changed:
             self._end(turn, {})
-
-    @property
-    def _gap(self) -> float:
-        return self._widest_gap / (1 + (self._replies / _CALLS_TO_HALVE_THE_GAP) ** 2)
 
     def _seconds_to_wait(self, need: Mapping[str, int]) -> float:
         if self._probe:

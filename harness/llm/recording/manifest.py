@@ -13,7 +13,7 @@ from harness.errors import InputError
 from harness.llm.call import TOKEN_FIELDS, Json
 from harness.llm.editions import FIRST_EDITION
 from harness.llm.interaction import Interaction
-from harness.llm.live.endpoint import OPENAI
+from harness.llm.live.endpoint import HIDDEN, OPENAI
 from harness.llm.recording.cassette import FORMAT, stated_edition
 from harness.llm.settings import LiveSettings
 from harness.llm.terms import Overrides, Terms
@@ -29,6 +29,7 @@ class Origin(TypedDict):
     endpoint: str
     snapshot: str | None
     sent: dict[str, Json]
+    api_version: NotRequired[str]
     api_key_env: NotRequired[str]
     """The name of the variable that held the key."""
     note: NotRequired[str]
@@ -95,6 +96,10 @@ def server_flags(origins: Sequence[Origin]) -> list[str]:
     if not origins:
         return []
     address, variable = origins[-1]["endpoint"], origins[-1].get("api_key_env")
+    if HIDDEN in address:
+        address = "THE_SERVERS_ADDRESS"  # A part of it may be a secret, and was not stored.
+    elif version := origins[-1].get("api_version"):
+        address += f"?api-version={version}"
     flags = ["--base-url", address] * (address != OPENAI)
     return [*flags, "--api-key-env", str(variable)] if variable else flags
 

@@ -25,10 +25,13 @@ from harness.llm.recording.settling import choose_terms, folders_of_one_edition
 from harness.llm.recording.shelf import Shelf
 from harness.llm.settings import LiveSettings
 from harness.llm.terms import Overrides
+from harness.storage.locations import shipped
 
 
 class ModelStore:
     """The cassettes of `model` in the folder `cassettes`, and in any that it may `also_read`.
+
+    Of the folders in `banks`, only the model's bank is read.
 
     With `live`, replies that are missing are bought and stored. Without, it only replays: it
     writes nothing, and never loads the HTTP client. With `planned`, it looks replies up as a
@@ -45,6 +48,7 @@ class ModelStore:
         cassettes: str | Path,
         *,
         also_read: Sequence[Path] = (),
+        banks: Sequence[Path] = (),
         live: LiveSettings | None = None,
         planned: LiveSettings | None = None,
     ) -> None:
@@ -54,15 +58,21 @@ class ModelStore:
         folders = [model_folder(Path(root), model) for root in (cassettes, *also_read)]
         self.folders, edition = folders_of_one_edition(folders)
         self._left_out = [folder for folder in folders if folder not in self.folders]
-        self.manifest = next(filter(None, map(read_manifest, self.folders)), None)
+        self.banks = [model_folder(Path(root), model) for root in banks]
+        self.manifest = next(filter(None, map(read_manifest, self.folders + self.banks)), None)
         self.terms = choose_terms(model, self.manifest, edition, live or planned)
         self.edition = self.terms.edition
         self.price = find_price(self.terms.served_model, (live or planned or LiveSettings()).prices)
         self.budget = Budget(self.terms.served_model, live or LiveSettings())
         self._origins = self.manifest["recordings"] if self.manifest else []
+        # A shipped model's name says where it came from, even in a new folder.
+        known = self.manifest or read_manifest(model_folder(shipped("cassettes"), model))
+        self._servers = known["recordings"] if known else []
         self.recorder: Recorder | None = None
         if live:
-            self.recorder = Recorder(folders[0], self.terms, live, self.budget, self._origins)
+            self.recorder = Recorder(
+                folders[0], self.terms, live, self.budget, self._origins, self._servers
+            )
         self.flawed: dict[str, Interaction] = {}
         """The flawed replies that its providers used, by key."""
         self._shelves: dict[str, Shelf] = {}
@@ -96,17 +106,18 @@ class ModelStore:
     @property
     def server_flags(self) -> list[str]:
         """Those that reach the server from which the model was last recorded."""
-        return server_flags(self._origins)
+        return server_flags(self._servers)
 
     @property
     def notices(self) -> list[str]:
         """What to know before any money is spent."""
         notices = [shutdown_notice(self.terms.served_model)]
         earlier = sorted({origin["endpoint"] for origin in self._origins})
-        if self.recorder and self.recorder.is_another_server and self.recorder.endpoint.is_named:
+        endpoint = self.recorder and self.recorder.endpoint
+        if endpoint and endpoint.is_named and earlier and endpoint.shown not in earlier:
             notices.append(
                 f"Warning: {self.model} was recorded from {' and '.join(earlier)}, and any new "
-                f"reply will come from another server, {self.recorder.endpoint.shown}; unless "
+                f"reply will come from another server, {endpoint.shown}; unless "
                 "both serve the very same model, stop and give this one a name with --as."
             )
         return [notice for notice in notices if notice]
@@ -126,7 +137,11 @@ class ModelStore:
     def shelf(self, benchmark: str) -> Shelf:
         with self._lock:
             if benchmark not in self._shelves:
-                shelf = Shelf(shelf_folders(self.folders, benchmark), self.edition)
+                shelf = Shelf(
+                    shelf_folders(self.folders, benchmark),
+                    self.edition,
+                    shelf_folders(self.banks, benchmark),
+                )
                 if self.live:
                     self._cleanup.callback(shelf.release)
                     shelf.claim()

@@ -33,8 +33,12 @@ class Recorder:
         live: LiveSettings,
         budget: Budget,
         inherited: list[Origin],
+        servers: list[Origin],
     ) -> None:
-        """`inherited` accounts for the replies that this folder may copy from another."""
+        """`inherited` accounts for the replies that this folder may copy from another.
+
+        `servers` is where a model of this name is known to have been recorded from.
+        """
         self.endpoint = resolve_endpoint(live.base_url, live.api_key_env)
         if self.endpoint.scrub_reply(options := json.dumps(live.options)) != options:
             raise InputError("An --option holds the key, and options are stored; leave it out.")
@@ -46,15 +50,10 @@ class Recorder:
         self.dispatcher = Dispatcher(live.concurrency)
         self._client = Client(self.endpoint, live, self.dispatcher.stopping)
         self._folder, self._terms, self._live, self._budget = folder, terms, live, budget
-        self._inherited = inherited
+        self._inherited, self._servers = inherited, servers
         self._written: list[list[Origin]] = []
         self._flaws_told: set[Flaw] = set()
         self._lock = threading.Lock()
-
-    @property
-    def is_another_server(self) -> bool:
-        earlier = {origin["endpoint"] for origin in self._inherited}
-        return bool(earlier) and self.endpoint.shown not in earlier
 
     def close(self) -> None:
         """Wait for the calls in flight."""
@@ -68,11 +67,12 @@ class Recorder:
         self, shelf: Shelf, file: str, identity: Identity, rank: int
     ) -> Future[Interaction]:
         """Buy a reply, unless another cell is already waiting for the same one."""
-        if self.is_another_server and not self.endpoint.is_named:
+        known = {origin["endpoint"] for origin in self._servers}
+        if known and not self.endpoint.is_named and self.endpoint.shown not in known:
             raise InputError(
                 f"{self._terms.name} was recorded from a server other than OpenAI's, and a reply "
                 "is missing; say where to ask for it, as in "
-                f"`{shlex.join(server_flags(self._inherited))}`."
+                f"`{shlex.join(server_flags(self._servers))}`."
             )
         with shelf.lock:
             if identity.key not in shelf.requested:
@@ -94,6 +94,8 @@ class Recorder:
         interaction, origin = replace(fetched, edition=self._terms.edition), describe(fetched)
         if identity.bank:
             interaction = replace(fetched, edition=None, body=_unindented(fetched.body))
+        if version := self.endpoint.query.get("api-version"):
+            origin["api_version"] = version
         if self._live.api_key_env:
             origin["api_key_env"] = self._live.api_key_env
         if self._live.note:

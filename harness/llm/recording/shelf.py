@@ -17,12 +17,15 @@ from harness.llm.recording.cassette import (
     read_cassette,
     write_cassette,
 )
+from harness.llm.recording.cassette_paths import BANK_FILE
 
 
 class Shelf:
-    def __init__(self, folders: Sequence[Path], edition: int | None = None) -> None:
-        """The first folder is the one that is written. The others are only read."""
-        self.folders, self._edition = folders, edition
+    def __init__(
+        self, folders: Sequence[Path], edition: int | None = None, banks: Sequence[Path] = ()
+    ) -> None:
+        """The first folder is the one that is written. Of `banks`, only the bank is read."""
+        self.folders, self._edition, self._banks = folders, edition, banks
         self.lock = threading.RLock()
         self.requested: dict[str, Future[Interaction]] = {}
         self._cassettes: dict[Path, Interactions] = {}
@@ -71,6 +74,7 @@ class Shelf:
         with self.lock:
             if self._everything is None:
                 paths = [path for folder in self.folders for path in cassettes_in(folder)]
+                paths += [folder / BANK_FILE for folder in self._banks]
                 self._everything = {
                     key: interaction
                     for path in reversed(paths)

@@ -48,6 +48,8 @@ def attempt(
 
     With `needs_replies`, a method that could use none of its replies has failed.
     """
+    if provider:
+        provider.only_bank = method.asks_only_bank
     try:
         returned = method(replace(problem, data=problem.data.copy()), provider)
         graph = _checked(returned, problem)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from harness.errors import CellFailed
 from harness.llm.provider import Call, Provider, Reply, Usage
 
 CompleteAll = Callable[[Sequence[Call]], list[Reply]]
@@ -34,11 +35,17 @@ class Relay(Provider):
     ) -> None:
         super().__init__(asked.model)
         self.edition, self._send = asked.edition, send
+        self.only_bank = False
 
     def complete(self, call: Call) -> Reply:
         return self.complete_all([call])[0]
 
     def complete_all(self, calls: Sequence[Call]) -> list[Reply]:
+        if self.only_bank and not all(call.bank for call in calls):
+            raise CellFailed(
+                'The method declares uses_model="bank", and asks a question of its own; declare '
+                "uses_model=True."
+            )
         replies = self._send(list(calls))
         if replies is None:
             raise Abandoned

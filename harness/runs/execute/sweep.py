@@ -165,6 +165,8 @@ class _Sweep:
     def _what_is_complete(self, model: str, jobs: list[Job]) -> str:
         done = {Cell.of(record) for record in self.state.records}
         lacking = {suite for job in jobs if job.cell not in done for suite in job.suites}
+        # A suite has no cells at all until its data are fetched.
+        lacking |= set(self.suites).difference(*(job.suites for job in jobs))
         complete, left = (
             [s for s in self.suites if (s in lacking) == is_left] for is_left in (False, True)
         )

@@ -58,7 +58,8 @@ def plan_for(
     asking = [job.method for job in plan.jobs if job.cell.model]
     if model or source.cassettes or not (asking and all(each.asks_only_bank for each in asking)):
         return plan
-    return make_plan(selection, [BANK_MODEL], time_limit)
+    jobs = [replace(j, cell=replace(j.cell, model=j.cell.model and BANK_MODEL)) for j in plan.jobs]
+    return replace(plan, jobs=jobs, models=[BANK_MODEL])
 
 
 def open_store(
@@ -66,6 +67,7 @@ def open_store(
     cassettes: str | Path | None,
     live: LiveSettings | None,
     also_read: Sequence[Path] = (),
+    banks: Sequence[Path] = (),
 ) -> ModelStore | None:
     """None for the simulated expert. Replay reads `./cassettes`, then the shipped ones."""
     if is_simulated(model):
@@ -76,11 +78,11 @@ def open_store(
         return None
     if not live and not cassettes:
         also_read = [*also_read, shipped("cassettes")]
-    return ModelStore(model, cassettes or CASSETTES, also_read=also_read, live=live)
+    return ModelStore(model, cassettes or CASSETTES, also_read=also_read, banks=banks, live=live)
 
 
 def require_recordings(store: ModelStore, cassettes: str | Path | None) -> None:
-    if not any(folder.is_dir() for folder in store.folders):
+    if not any(folder.is_dir() for folder in store.folders + store.banks):
         roots = [Path(cassettes)] if cassettes else [CASSETTES, shipped("cassettes")]
         others = sorted({model for root in roots for model in recorded_models(root)})
         raise InputError(
@@ -118,10 +120,12 @@ class ReplySource:
     also_read: Sequence[Path] = ()
     command: Sequence[str] = ()
     """What buys a missing reply, without the model's flags, if `harness record` does not."""
+    banks: Sequence[Path] = ()
+    """Folders of which only the bank is read."""
     _begun: dict[str, BegunCells] = field(default_factory=dict, compare=False, repr=False)
 
     def open(self, model: str) -> ModelStore | None:
-        store = open_store(model, self.cassettes, self.live, self.also_read)
+        store = open_store(model, self.cassettes, self.live, self.also_read, self.banks)
         if store and not self.live:
             require_recordings(store, self.cassettes)
         return store
@@ -131,7 +135,9 @@ class ReplySource:
         if not self.live:
             return self.open(model)
         root = self.cassettes or CASSETTES
-        return ModelStore(model, root, also_read=self.also_read, planned=self.live)
+        return ModelStore(
+            model, root, also_read=self.also_read, banks=self.banks, planned=self.live
+        )
 
     @contextmanager
     def provider_for(self, job: Job, store: ModelStore | None) -> Iterator[Provider | None]:

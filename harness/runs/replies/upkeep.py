@@ -34,7 +34,6 @@ from harness.runs.replies.sources import (
     plan_for,
 )
 
-_SPOILT_BY_THE_SERVER = (Flaw.PROMPT_CUT, Flaw.ONLY_THINKING, Flaw.NO_LOGPROBS)
 _CELL_NAME = re.compile(r"(.+)\.(\w+)\.n(\d+)\.r(\d+)")
 
 
@@ -167,7 +166,7 @@ def _keys_used(
 
 
 def _is_refusal(stored: Interaction) -> bool:
-    return stored.completion is None or stored.flaw in _SPOILT_BY_THE_SERVER
+    return stored.completion is None or stored.flaw in (Flaw.PROMPT_CUT, Flaw.ONLY_THINKING)
 
 
 def _sift(used: dict[Path, set[str] | None], unused: Unused, refusals: bool, delete: bool) -> None:
