@@ -1,8 +1,13 @@
+import json
 import re
+import runpy
 import shlex
+from pathlib import Path
 
 import pytest
 
+from harness.report.bank_table import bank_score
+from harness.runs import load_results
 from scripts import cli_reference
 from tests.support import ROOT
 
@@ -36,6 +41,22 @@ def test_the_diabetes_walk_through_gives_the_verdicts_that_it_shows(cli):
             for line in block.replace("\\\n", " ").splitlines():
                 verdicts += re.findall("Verdict: (.*)", cli(*shlex.split(line)[1:]).out)
     assert verdicts == re.findall("Verdict: (.*)", text) != []
+
+
+def test_the_banks_page_has_the_stored_figures_and_an_example_that_runs(capsys):
+    text, results = (ROOT / "docs/bank.md").read_text(encoding="utf-8"), load_results()
+    scores = {
+        each["benchmark"]: bank_score(each, results.cards[each["benchmark"]])
+        for each in results.records
+        if (each["suite"], each["model"]) == ("bank", "smollm3-3b-q4")
+    }
+    assert set(re.findall(r"^\| `([a-z-]+)` \| (\S+) \| (\S+) \|$", text, re.MULTILINE)) == {
+        (name, f"{each.auc:.2f}", f"{each.right_directions:.2f}") for name, each in scores.items()
+    }
+    [example] = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+    Path("example.py").write_text(example)
+    runpy.run_path("example.py", run_name="__main__")
+    assert min(json.loads(capsys.readouterr().out)) > 0.3
 
 
 def test_the_python_examples_run():

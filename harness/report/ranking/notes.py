@@ -14,9 +14,10 @@ from harness.report.table import shown
 from harness.report.views import benchmarks_in, is_current, title_of
 
 GUIDE = [
-    "A repeat is one fresh sample from every benchmark, with fresh replies from the model. Each "
-    "figure is a mean over the benchmarks, then over the row's own repeats, ± its 95% interval. A "
-    "run that failed counts as the empty graph.",
+    "A repeat is one fresh sample from every benchmark, with fresh replies from the model unless "
+    "the method reads only its bank of recorded answers. Each figure is a mean over the "
+    "benchmarks, then over the row's own repeats, ± its 95% interval. A run that failed counts as "
+    "the empty graph.",
     m.explained([m.F1, m.FIDELITY]),
     "Rows differ in their repeats, so each is set against the leader on the repeats that the two "
     "share, by a paired t-test at 5% with Holm's correction for the number of rows. "
