@@ -45,6 +45,12 @@ def test_states_are_kept_as_they_are_written():
     assert load_benchmark(folder("None | 1.10|1.1")).levels["Rain"] == ("None", "1.10", "1.1")
 
 
+def test_a_file_that_lists_no_variable_is_refused():
+    Path(folder(""), "variables.csv").write_text("name,description,states\n")
+    with pytest.raises(InputError, match="Mud is not listed"):
+        load_benchmark("b")
+
+
 @pytest.mark.parametrize("states", ["", "Wet", "Wet|Wet", "Wet||Dry"])
 def test_faulty_states_are_refused_with_their_line(states):
     with pytest.raises(InputError, match="line 3: Rain needs two or more"):

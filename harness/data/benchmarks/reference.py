@@ -98,6 +98,8 @@ def read_states(file: Path, graph: Graph) -> dict[str, tuple[str, ...]]:
         if len(listed) < 2 or len(set(listed) - {""}) < len(listed):
             raise fault(file, line, f"{name} needs two or more different states, as in Low|High.")
         states[name], lines[name] = listed, line
+    for name in (name for name in graph.nodes if name not in states):
+        raise fault(file, 1, f"{name} is not listed; add a row with its states.")
     for name, line in lines.items():
         if math.prod(len(states[each]) for each in (name, *graph.parents(name))) > MOST_CELLS:
             raise fault(file, line, f"The table of {name} is too large; give it fewer parents.")

@@ -14,10 +14,9 @@ from harness.report.table import shown
 from harness.report.views import benchmarks_in, is_current, title_of
 
 GUIDE = [
-    "A repeat is one fresh sample from every benchmark, with fresh replies from the model unless "
-    "the method reads only its bank of recorded answers. Each figure is a mean over the "
-    "benchmarks, then over the row's own repeats, ± its 95% interval. A run that failed counts as "
-    "the empty graph.",
+    "A repeat is one fresh sample from every benchmark, with fresh replies from the model. Each "
+    "figure is a mean over the benchmarks, then over the row's own repeats, ± its 95% interval. A "
+    "run that failed counts as the empty graph.",
     m.explained([m.F1, m.FIDELITY]),
     "Rows differ in their repeats, so each is set against the leader on the repeats that the two "
     "share, by a paired t-test at 5% with Holm's correction for the number of rows. "
@@ -44,12 +43,15 @@ def coverage(board: Board, benchmarks: Sequence[str]) -> str:
 
 def cautions(board: Board) -> list[str]:
     """What a reader must know before trusting this board."""
-    cards = (board.results.cards.get(name) for name in board.benchmarks)
-    are_categories = all(card and len(card["discrete"]) == len(card["nodes"]) for card in cards)
-    shows_order = board.variant == "raw" and board.suite != "real" and not are_categories
-    found = [_RAW_WARNING] if shows_order else []
+    is_linear = board.suite not in ("real", "practice", "wide")
+    found = [_RAW_WARNING] if board.variant == "raw" and is_linear else []
     if board.suite == "practice":
         found.append("Methods may be tuned on these graphs, so their scores here prove little.")
+    if any("bank_calls" in each["stamp"] for runs in board.runs.values() for each in runs.values()):
+        found.append(
+            "A method that reads a model's bank, its recorded answers about each pair, gets the "
+            "same answers in every repeat."
+        )
     if board.suite == "real":
         found.append(
             "Each repeat draws rows from one fixed table, so intervals cover the draw of rows and "
