@@ -74,7 +74,6 @@ def recorded_model(request: pytest.FixtureRequest) -> Iterator[Provider]:
     # Test files of one name may share a chosen folder, so there the whole path names each.
     file, _, name = test.nodeid.partition("::")
     shelf = file.removesuffix(".py").replace("/", ".") if chosen else request.path.stem
-    command = shlex.join(["pytest", "--harness-record", f"{os.path.relpath(request.path)}::{name}"])
     try:
         live = LiveSettings(**settings)
         if config.getoption("harness_record"):
@@ -83,6 +82,10 @@ def recorded_model(request: pytest.FixtureRequest) -> Iterator[Provider]:
             store = ModelStore(model, folder, planned=live)
     except HarnessError as error:
         raise pytest.fail.Exception(str(error), pytrace=False) from None
+    words = ["pytest", "--harness-record", f"{os.path.relpath(request.path)}::{name}"]
+    if store.server_flags[:1] == ["--base-url"] and not (marker and "base_url" in marker.kwargs):
+        words.append(f"--harness-base-url={store.server_flags[1]}")
+    command = shlex.join(words)
     with store, store.provider(shelf, name.replace("::", "."), record_command=command) as provider:
         yield provider
     for warning in store.warnings:

@@ -33,6 +33,8 @@ def test_it_replays_by_default_and_records_on_a_flag(server):
     assert "2 passed" in run_pytest("--harness-record", address)
     assert Path("cassettes", MODEL, "test_mine", "test_answer[smoke].json").is_file()
     assert "2 passed" in run_pytest(address)
+    test.write_text(USERS_TEST.replace("smoke", "rain"))
+    assert f"[rain]' {address}`" in run_pytest(address)
     test.write_text(USERS_TEST.replace("temperature=0", "temperature=1.5"))
     assert "recorded with temperature 0, not 1.5" in run_pytest(address)
     assert len(server.requests) == 2

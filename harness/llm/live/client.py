@@ -112,7 +112,8 @@ class Client:
         self, request: dict[str, Json], identity: Identity, on_lost_reply: Callable[[], None]
     ) -> Interaction:
         faults: Counter[Fault] = Counter()
-        backoff = tenacity.wait_random_exponential(self._settings.first_backoff, LONGEST_BACKOFF)
+        first = self._settings.first_backoff
+        backoff = tenacity.wait_exponential(first, LONGEST_BACKOFF) + tenacity.wait_random(0, first)
 
         def should_retry(error: BaseException) -> bool:
             if not isinstance(error, _Failed):
