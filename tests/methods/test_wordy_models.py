@@ -14,7 +14,8 @@ from harness.runs.replies.expert import SimulatedExpert
 
 NAMES = ["Age", "Blood Pressure", "Diet", "Sleep", "Weight"]
 TRUTH = Graph(NAMES, [("Age", "Weight"), ("Diet", "Weight"), ("Weight", "Blood Pressure")])
-METHODS = [method.name for method in list_methods() if method.uses_model]
+# A bank's answer is one token, so it has no style. test_bank.py has its truthful model.
+METHODS = [each.name for each in list_methods() if each.uses_model and not each.asks_only_bank]
 
 
 def numbered(edges):
