@@ -25,7 +25,9 @@ class RecordingEstimate:
 
     def __str__(self) -> str:
         cost = f"No price is known for {self.model}; give one with --prices."
-        if self.cost is not None:
+        if not self.calls:
+            cost = "Nothing has to be bought."
+        elif self.cost is not None:
             cost = (
                 f"About ${self.cost:.2f}, or ${self.cost_at_most:.2f} if every reply ran on to its "
                 "token limit."
