@@ -14,11 +14,6 @@ def order_posterior(problem: Problem, provider: Provider | None = None) -> Graph
         graph = load_method("order-posterior")(problem)
         graph.confidence  # the chance of each edge, kept or not
     """
-    from harness.learning.orders.stances import without_advice
-    from harness.learning.orders.trust import Weighing
     from harness.methods.guided.steps.averaging import Averaging
 
-    averaging = Averaging(problem)
-    stances = [without_advice(len(problem.variables))]
-    chances = Weighing(averaging.families(), stances, problem.seed).edges()
-    return averaging.graph(averaging.ranked(chances), chances)
+    return Averaging(problem).search()

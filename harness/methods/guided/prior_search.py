@@ -26,13 +26,8 @@ def search_with_prior(problem: Problem, log_odds: pd.DataFrame) -> Graph:
         graph = search_with_prior(problem, pair_odds(problem, provider))
         graph.confidence  # the chance of each edge, kept or not
     """
-    from harness.learning.orders.stances import without_advice
-    from harness.learning.orders.trust import Weighing
     from harness.methods.guided.steps.averaging import Averaging
     from harness.methods.pair_prior import as_matrix, leaning_from
 
     averaging = Averaging(problem)
-    leaning = leaning_from(as_matrix(log_odds, averaging.names))
-    stances = [without_advice(len(problem.variables))]
-    chances = Weighing(averaging.families(), stances, problem.seed, leaning).edges()
-    return averaging.graph(averaging.ranked(chances), chances)
+    return averaging.search(leaning_from(as_matrix(log_odds, averaging.names)))

@@ -167,9 +167,8 @@ class _Sweep:
         lacking = {suite for job in jobs if job.cell not in done for suite in job.suites}
         # A suite has no cells at all until its data are fetched.
         lacking |= set(self.suites).difference(*(job.suites for job in jobs))
-        complete, left = (
-            [s for s in self.suites if (s in lacking) == is_left] for is_left in (False, True)
-        )
+        complete = [suite for suite in self.suites if suite not in lacking]
+        left = [suite for suite in self.suites if suite in lacking]
         return (
             f"Complete suites of {model}: {', '.join(complete) or 'none yet'}. "
             f"Still to do: {', '.join(left) or 'nothing'}."

@@ -103,14 +103,6 @@ def make_plan(
     return Plan(ordered, models, reasons, sorted(set(unfetched)), [each.name for each in suites])
 
 
-def plan(selection: Selection, model: str, time_limit: float | None = None) -> list[Job]:
-    """One model's jobs. A method that cannot be loaded is an error."""
-    planned = make_plan(selection, [model], time_limit)
-    if planned.broken:
-        raise BrokenMethod(planned.broken[0])
-    return planned.jobs
-
-
 def _load_methods(
     specs: Sequence[MethodSpec], time_limit: float | None, broken: list[BrokenMethod]
 ) -> Iterator[Method]:

@@ -15,6 +15,8 @@ from harness.learning.orders.count_likelihood import CountLikelihood
 from harness.learning.orders.families import FamilyTables
 from harness.learning.orders.likelihood import Likelihood, LinearLikelihood
 from harness.learning.orders.shortlists import shortlisted
+from harness.learning.orders.stances import without_advice
+from harness.learning.orders.trust import Weighing
 from harness.methods.columns import usable_columns
 
 # Below one half, as an edge that is this likely adds more to the expected F1 than it costs.
@@ -52,6 +54,12 @@ class Averaging:
         votes = np.zeros(self._rules.allowed.shape) if votes is None else votes
         offered = self._rules.allowed & (np.outer(self._usable, self._usable) | (votes > 0))
         return shortlisted(self._likelihood, self._rules, votes, offered, self.problem.seed)
+
+    def search(self, leaning: Floats | None = None) -> Graph:
+        """With no advice to weigh. `leaning[i, j]` adds to the prior log-odds of i -> j."""
+        stances = [without_advice(len(self.names))]
+        chances = Weighing(self.families(), stances, self.problem.seed, leaning).edges()
+        return self.graph(self.ranked(chances), chances)
 
     def ranked(self, chances: Floats, least: float = LIKELY) -> list[Edge]:
         """The likely edges, the likeliest first."""
