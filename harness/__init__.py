@@ -3,8 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from harness.moved import keep_released_names
-
 if TYPE_CHECKING:
     from harness.data.problem import Problem
     from harness.graph import Graph
@@ -21,8 +19,6 @@ _HOMES = {
     "Provider": "llm.provider",
     "method": "methods.registry",
 }
-
-keep_released_names()
 
 
 def __getattr__(name: str) -> Any:

@@ -73,7 +73,7 @@ def recorded_model(request: pytest.FixtureRequest) -> Iterator[Provider]:
     folder = config.rootpath / chosen if chosen else request.path.parent / "cassettes"
     # Test files of one name may share a chosen folder, so there the whole path names each.
     file, _, name = test.nodeid.partition("::")
-    shelf = file.removesuffix(".py").replace("/", ".") if chosen else request.path.stem
+    cassettes = file.removesuffix(".py").replace("/", ".") if chosen else request.path.stem
     try:
         live = LiveSettings(**settings)
         if config.getoption("harness_record"):
@@ -86,7 +86,10 @@ def recorded_model(request: pytest.FixtureRequest) -> Iterator[Provider]:
     if store.server_flags[:1] == ["--base-url"] and not (marker and "base_url" in marker.kwargs):
         words.append(f"--harness-base-url={store.server_flags[1]}")
     command = shlex.join(words)
-    with store, store.provider(shelf, name.replace("::", "."), record_command=command) as provider:
+    with (
+        store,
+        store.provider(cassettes, name.replace("::", "."), record_command=command) as provider,
+    ):
         yield provider
     for warning in store.warnings:
         test.warn(UserWarning(warning))

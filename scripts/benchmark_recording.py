@@ -17,7 +17,7 @@ from harness.llm.interaction import Interaction
 from harness.llm.recording.cassette import write_cassette
 from harness.llm.recording.cassette_paths import cassette_path, model_folder
 from harness.llm.recording.manifest import write_origins
-from harness.llm.terms import Terms
+from harness.llm.recording.settings import RecordingSettings
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests.server import MODEL, Server, completion
@@ -37,21 +37,21 @@ def replaying(count: int) -> list[float]:
         [Call(f"Question {number}. " * 50) for number in range(count)],
         json.dumps(completion("A")[1]),
     )
-    terms = Terms(MODEL, MODEL)
+    settings = RecordingSettings(MODEL, MODEL)
     stored = [
         Interaction(
-            terms.first_to_buy(call, 0),
+            settings.first_to_buy(call, 0),
             "http://127.0.0.1/v1/chat/completions",
             json.dumps({"messages": [{"role": "user", "content": call.prompt}]}),
             200,
             body,
-            terms.edition,
+            settings.edition,
         )
         for call in calls
     ]
     with TemporaryDirectory() as folder:
         write_cassette(cassette_path(Path(folder), MODEL, "b", "cell"), stored)
-        write_origins(model_folder(Path(folder), MODEL), terms, [])
+        write_origins(model_folder(Path(folder), MODEL), settings, [])
 
         def replay() -> None:
             with ModelStore(MODEL, folder) as store, store.provider("b", "cell") as provider:

@@ -13,8 +13,8 @@ from tabulate import tabulate
 from threadpoolctl import threadpool_limits
 
 from harness.data import load_benchmark
-from harness.methods.edition1.guided.guidance import Guidance
-from harness.methods.guided.steps.votes import Votes
+from harness.editions.first.sampler.votes import Guidance
+from harness.editions.sampler.votes import Votes
 from harness.runs.replies.expert import SimulatedExpert
 
 BENCHMARKS = ("alzheimers", "child", "neuropathic")

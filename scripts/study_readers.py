@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from harness.llm.editions import using_edition
+
 from harness.llm.recording.cassette import cassettes_in, read_cassette
 from harness.methods.replies import read_direction, read_edges, read_names, read_order
 from harness.methods.wording import ORDER_FORMAT

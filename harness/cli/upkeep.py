@@ -46,7 +46,7 @@ def show(
     lines += ["=== Trace", *trace_lines(record["trace"])] if record["trace"] else []
     edges = [*map(" -> ".join, record["edges"]), *map(" -- ".join, record["undirected"])]
     lines += [f"=== Result: {record['status']}, F1 {record['metrics']['f1']:.3f}", *edges]
-    warnings = [f"Warning: {each}" for each in (*record["warnings"], *record["reader_warnings"])]
+    warnings = [f"Warning: {each}" for each in record["warnings"]]
     return print(plain("\n".join([*lines, *filter(None, [record["error"]]), *warnings])))
 
 

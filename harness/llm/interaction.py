@@ -9,18 +9,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from harness.errors import CellFailed
-from harness.llm.call import Json, Reply
-from harness.llm.editions import FIRST_EDITION
-from harness.llm.identity import Identity, digest
-from harness.llm.responses import (
+from harness.chat.call import Json, Reply
+from harness.chat.identity import Identity, digest
+from harness.chat.responses import (
     Completion,
     Flaw,
     completion_in,
-    first_edition_reply_in,
     flaw_in,
     reply_in,
 )
+from harness.editions import Edition
+from harness.errors import CellFailed
 
 __all__ = ["Identity", "Interaction", "is_filtered", "replies_sha256", "wants_higher_limit"]
 
@@ -41,13 +40,15 @@ class Interaction:
     """The request's body, as it was really sent."""
     status: int
     body: str
-    edition: int | None = FIRST_EDITION
+    edition: Edition | None = None
     """None in a bank, which no edition governs."""
 
     @cached_property
     def sha256(self) -> str:
-        edition = [self.edition] if self.edition != FIRST_EDITION else []
-        return digest([self.identity.key, self.sent, self.status, self.body, *edition])
+        parts: list[object] = [self.identity.key, self.sent, self.status, self.body]
+        if self.edition is None or self.edition.describes_its_recording:
+            parts.append(self.edition and self.edition.number)
+        return digest(parts)
 
     @property
     def answer_sha256(self) -> str:
@@ -75,6 +76,10 @@ class Interaction:
         sent = self.sampling.get("temperature")
         return sent if isinstance(sent, int | float) else None
 
+    @property
+    def lacks_its_schema(self) -> bool:
+        return self.identity.describes_its_schema and "response_format" not in self.sampling
+
     @cached_property
     def flaw(self) -> Flaw | None:
         if self.completion is None:
@@ -87,10 +92,8 @@ class Interaction:
 
     def reply(self) -> Reply:
         if self.completion is not None:
-            # No released cassette has options, so a call with some can be read in full.
-            if self.edition == FIRST_EDITION and not self.identity.options:
-                return first_edition_reply_in(self.completion)
-            return reply_in(self.completion, self.identity)
+            read = self.edition.reply_in if self.edition else reply_in
+            return read(self.completion, self.identity)
         if is_filtered(self.body):
             return Reply("", refused=True)
         if wants_higher_limit(self.body):

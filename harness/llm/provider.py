@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import threading
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Generic, TypedDict, TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, TypeVar
 
-from harness.llm.call import MAX_TOKENS, TEMPERATURE, Call, Json, Message, Reply
-from harness.llm.editions import NEWEST_EDITION
-from harness.llm.interaction import Interaction
-from harness.llm.readings import Readings
+from harness.chat.call import MAX_TOKENS, TEMPERATURE, Call, Json, Message, Reply
+from harness.chat.question import Question
+from harness.chat.readings import Readings
+from harness.editions import NEWEST_IN_PROSE, Edition, edition_numbered
+from harness.editions.wording import GENERATE
+from harness.llm.source import Source
 
-__all__ = ["MAX_TOKENS", "TEMPERATURE", "Call", "Provider", "Question", "Reply", "Usage"]
-__all__ += ["Provenance"]
+if TYPE_CHECKING:
+    from harness.data.problem import Problem
+    from harness.graph import Edge
+
+__all__ = ["Call", "Provider", "Question", "Reply", "Usage"]
 
 T = TypeVar("T")
 
@@ -30,36 +34,11 @@ class Usage:
     completion_tokens: int = 0
 
 
-@dataclass(frozen=True)
-class Question(Generic[T]):
-    """A call, with the way to read its reply."""
+class Provider:
+    """A model as one cell sees it. It asks and counts, and its source has the replies.
 
-    call: Call
-    parse: Callable[[str], T | None]
-    """Returns None for a reply that cannot be read. An empty list is a valid answer."""
-    second_prompt: str | None = None
-    """The wording of the second attempt, if it differs from the first."""
-
-
-class Provenance(TypedDict, total=False):
-    """What a record's stamp says about the replies behind it."""
-
-    snapshots: list[str]
-    temperatures: list[float | None]
-    replies_sha256: str
-    """Of those that are not the bank's."""
-    bank_calls: int
-    bank_sha256: str
-    without_logprobs: int
-    """How many replies lack the log-probabilities that were asked for."""
-    edition: int
-    """Left out for the first."""
-    settings: dict[str, Json]
-    """What the recording chose: `model` under --as, `temperature`, `max_tokens`, `options`."""
-
-
-class Provider(ABC):
-    """A model as one cell sees it. A subclass supplies `complete`; methods call the rest.
+    To supply replies of your own, give a model's name in place of a source, and write `complete`.
+    Such a provider asks for prose, unless it is given `edition=3`.
 
     >>> class Echo(Provider):
     ...     def complete(self, call):
@@ -68,23 +47,57 @@ class Provider(ABC):
     42
     """
 
-    edition: int = NEWEST_EDITION
-    """Of the prompts and readers. A provider that plays a recording takes the recording's."""
-
-    def __init__(self, model: str) -> None:
-        self.model = model
+    def __init__(self, source: Source | str, *, edition: int = NEWEST_IN_PROSE.number) -> None:
+        self.source = None if isinstance(source, str) else source
+        self.model = source if isinstance(source, str) else source.model
+        self.edition: Edition = self.source.edition if self.source else edition_numbered(edition)
         self.usage = Usage()
         self.usable_replies = 0
         self.warnings: list[str] = []
         self.readings = Readings()
 
-    @abstractmethod
     def complete(self, call: Call) -> Reply:
         """Fetch one reply. It is not counted in `usage`; methods use `ask`, `read` or `chat`."""
+        if self.source is None:
+            raise NotImplementedError("A provider with no source needs a `complete` of its own.")
+        return self.source.complete_all([call])[0]
 
     def complete_all(self, calls: Sequence[Call]) -> list[Reply]:
-        """Fetch the replies to independent calls, in their order. A subclass may overlap them."""
-        return [self.complete(call) for call in calls]
+        """Fetch the replies to independent calls, in their order."""
+        return self.source.complete_all(calls) if self.source else list(map(self.complete, calls))
+
+    def ask_graph(
+        self, problem: Problem, request: str = GENERATE, *, sample: int = 0
+    ) -> list[Edge] | None:
+        """Ask for a graph of the problem's variables, and give its (cause, effect) pairs.
+
+        None stands for a reply that failed. `sample` tells apart draws of one question.
+
+            edges = provider.ask_graph(problem, "List only the relations that you are sure of.")
+        """
+        [edges] = self.read([self.edition.graph(problem, request).drawn(sample)])
+        known = set(problem.variables)
+        return edges and [(a, b) for a, b in dict.fromkeys(edges) if a != b and {a, b} <= known]
+
+    def ask_names(
+        self, problem: Problem, question: str, *, about: str | None = None, sample: int = 0
+    ) -> list[str] | None:
+        """Ask for some of the problem's variables, other than `about`.
+
+        causes = provider.ask_names(problem, "What directly causes pay?", about="pay")
+        """
+        [names] = self.read([self.edition.names(problem, question, about=about).drawn(sample)])
+        return names and [name for name in names if name in problem.variables]
+
+    def ask_choice(
+        self, problem: Problem, question: str, options: Sequence[str], *, sample: int = 0
+    ) -> str | None:
+        """Ask which of 2 to 26 options holds, and give that option.
+
+        first = provider.ask_choice(problem, "Which comes first?", ["age", "pay"])
+        """
+        asked = self.edition.choice(problem, options, question=question)
+        return self.read([asked.then(options.__getitem__).drawn(sample)])[0]
 
     def ask(
         self,
@@ -175,47 +188,18 @@ class Provider(ABC):
             roots = provider.ask_next(messages, "Which have no cause?", read)
             children = provider.ask_next(messages, "What does the first of those cause?", read)
         """
-        call = Call.of([*messages, {"role": "user", "content": prompt}], sample=sample, **options)
-        [(answer, asked, reply)] = self._read([Question(call, parse, second_prompt)])
+        call = Call(prompt, sample=sample, options=options)
+        return self.read_next(messages, Question(call, parse, second_prompt))
+
+    def read_next(self, messages: list[Message], question: Question[T]) -> T | None:
+        """`ask_next`, for a question that is already put together."""
+        turns = Call.of([*messages, {"role": "user", "content": question.call.prompt}])
+        call = replace(question.call, prompt=turns.prompt, system=turns.system, turns=turns.turns)
+        [(answer, asked, reply)] = self._read([replace(question, call=call)])
         # Servers refuse an empty turn, and some refuse two user turns in a row.
         said = reply.text if reply.text.strip() else "(no reply)"
         messages += [asked.messages[-1], {"role": "assistant", "content": said}]
         return answer
-
-    # What a run needs of its provider. Only one that plays a recording has anything to do here.
-
-    def cautions(self) -> list[str]:
-        """What a reader of the method's answer should know about the replies behind it."""
-        return []
-
-    def provenance(self) -> Provenance:
-        return {}
-
-    def fingerprint(self) -> str:
-        """Changes with any setting that changes which replies a method gets."""
-        return str(self.edition)
-
-    def used_replies(self) -> dict[str, Interaction]:
-        """The stored replies that were used, by key and in the order asked."""
-        return {}
-
-    def cost(self) -> float | None:
-        """What those replies cost in US dollars, if the model has a price."""
-        return None
-
-    def holds(self, answers: Mapping[str, str]) -> bool:
-        """Whether these keys still have replies with these `answer_sha256` checksums."""
-        return not answers
-
-    def save(self) -> None:  # noqa: B027
-        """Put on disk all the replies that were used."""
-
-    def portable(self) -> Provider:
-        """A provider with the same replies, which can be pickled and holds no key."""
-        return self
-
-    def catch_up(self, batches: Iterable[Sequence[Call]]) -> None:  # noqa: B027
-        """Take note of what the `portable` copy was asked, and raise for a reply that it lacked."""
 
     def _read(self, questions: Sequence[Question[T]]) -> list[tuple[T | None, Call, Reply]]:
         outcomes = self._attempt(questions)
@@ -236,7 +220,7 @@ class Provider(ABC):
         text = reply.text.rpartition("\n")[0] if reply.cut_off else reply.text
         if reply.refused or not text.strip():
             return None
-        return question.parse(text)
+        return self.readings.read(text, question.parse)
 
     def _fetch(self, calls: Sequence[Call]) -> list[Reply]:
         replies = self.complete_all(calls) if calls else []

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from harness.chat.call import RESERVED_FIELDS, TOKEN_FIELDS, Call, Json
 from harness.errors import InputError
-from harness.llm.call import RESERVED_FIELDS, TOKEN_FIELDS, Call, Json
 from harness.llm.key_variables import note_key_variable
 
 

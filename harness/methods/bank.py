@@ -16,8 +16,8 @@ from itertools import permutations
 from statistics import median
 from typing import TYPE_CHECKING
 
+from harness.chat.call import Call, Reply
 from harness.errors import InputError, unknown_name
-from harness.llm.call import Call, Reply
 
 if TYPE_CHECKING:
     import pandas as pd

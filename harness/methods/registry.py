@@ -7,19 +7,20 @@ import inspect
 import json
 import marshal
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 from harness.graph import Graph
-from harness.llm.editions import NEWEST_EDITION, using_edition
-from harness.llm.readings import noting_readings
+from harness.llm.provider import Provider
 from harness.methods.parameters import format_parameters
+from harness.methods.running import running_with
 from harness.methods.source_files import file_sha256, folder_files, imported_files
 
 if TYPE_CHECKING:
     from harness.data.problem import Problem
-    from harness.llm.provider import Provider
 
 MethodFunction = TypeVar("MethodFunction", bound=Callable[..., Graph])
 
@@ -60,8 +61,16 @@ def method(
 
     def declare(function: MethodFunction) -> MethodFunction:
         declaration = Declaration(name, uses_model, uses_data, floor, version, uses_knowledge)
-        setattr(function, "declaration", declaration)  # noqa: B010
-        return function
+
+        @wraps(function)
+        def run(*arguments: Any, **keywords: Any) -> Graph:
+            given = (*arguments, *keywords.values())
+            provider = next((each for each in given if isinstance(each, Provider)), None)
+            with running_with(provider) if provider else nullcontext():
+                return function(*arguments, **keywords)
+
+        setattr(run, "declaration", declaration)  # noqa: B010
+        return cast(MethodFunction, run)
 
     return declare
 
@@ -83,9 +92,7 @@ class Method:
     """Whether `spec` loads it. A function from a notebook or a script has to be sent whole."""
 
     def __call__(self, problem: Problem, provider: Provider | None = None) -> Graph:
-        edition = getattr(provider, "edition", NEWEST_EDITION)
-        with using_edition(edition), noting_readings(getattr(provider, "readings", None)):
-            return self.function(problem, provider, **self.parameters)
+        return self.function(problem, provider, **self.parameters)
 
     @property
     def name(self) -> str:

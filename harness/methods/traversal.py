@@ -2,15 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
 
 from harness.data.problem import Problem
-from harness.graph import Edge
-from harness.methods.prompting import name_list
-
-ROOTS_QUESTION = "Which of these variables are not caused by any of the others?"
-EFFECTS_QUESTION = "Which of the other variables are directly caused by {node}?"
-CAUSES_QUESTION = "Which of the other variables directly cause {node}?"
 
 
 def breadth_first(
@@ -29,12 +22,3 @@ def breadth_first(
                 seen.add(node)
                 yield node
                 queue.extend(effects_of(node))
-
-
-def edges_so_far(edges: Sequence[Edge]) -> str:
-    """One line for each cause, so that the text only ever grows at its end."""
-    lines = [
-        f"{cause} -> {name_list(effect for _, effect in group)}"
-        for cause, group in groupby(edges, key=lambda edge: edge[0])
-    ]
-    return "\n".join(["Causal relations found so far:", *lines]) if lines else ""

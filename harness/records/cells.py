@@ -6,9 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-SHIPPED_MODEL = "smollm2-1.7b-instruct-q8"
+SHIPPED_MODEL = "smollm3-3b-q4.edition3"
 BANK_MODEL = "smollm3-3b-q4"
-"""The model whose shipped bank answers where none is named."""
+"""The same model's first recording, which holds its bank."""
+DEFAULT_MODELS = (SHIPPED_MODEL, BANK_MODEL, "smollm2-1.7b-instruct-q8")
+"""Where no model is named, the first of these that has the most of the cells is replayed."""
 SIMULATED_MODEL = "simulated-expert"
 
 

@@ -7,6 +7,7 @@ from types import UnionType
 from typing import Literal, NotRequired, TypedDict, Union, get_args, get_origin, get_type_hints
 
 from harness.audit.result import PaperAudit
+from harness.editions import EDITIONS, NEWEST, UNSTATED, Edition
 from harness.graph import TraceStep
 from harness.metrics.values import Fidelity, Metrics
 
@@ -37,6 +38,7 @@ class Stamp(TypedDict):
     bank_calls: NotRequired[int]
     bank_sha256: NotRequired[str]
     without_logprobs: NotRequired[int]
+    without_schema: NotRequired[int]
     edition: NotRequired[int]
     settings: NotRequired[dict[str, object]]
     uses_data: NotRequired[bool]
@@ -78,7 +80,6 @@ class Record(Judgement):
     usage: StoredUsage
     calls: NotRequired[list[StoredCall]]
     warnings: list[str]
-    reader_warnings: NotRequired[list[str]]
     confidence: list[tuple[str, str, float]]
     trace: list[TraceStep]
     """Under `anonymous` it keeps the codes; the card has them."""
@@ -122,6 +123,11 @@ class SubmissionInfo(TypedDict):
     requirements: NotRequired[list[str]]
     suites: NotRequired[dict[str, list[str]]]
     """The models that each suite was run with. Left out, it is the leaderboard with `models`."""
+
+
+def edition_of(stamp: Stamp) -> Edition:
+    """That of the prompts behind a record. One from a newer release is taken for the newest."""
+    return EDITIONS.get(stamp.get("edition", UNSTATED.number), NEWEST)
 
 
 def required_fields(schema: type) -> dict[str, tuple[type, ...]]:

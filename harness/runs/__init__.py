@@ -12,7 +12,6 @@ from harness.runs.plan.suites import SUITES
 from harness.runs.replies.rehearsal import estimate
 from harness.runs.replies.upkeep import conversation, prune
 
-# check, new_method, submit and verify come from `harness.submissions`, through `harness.moved`.
 __all__ = [
     "SHIPPED_MODEL",
     "SUITES",
@@ -21,18 +20,14 @@ __all__ = [
     "Run",
     "Selection",
     "catalogue",
-    "check",
     "conversation",
     "discover",
     "estimate",
     "find_submissions",
     "is_simulated",
     "load_results",
-    "new_method",
     "open_model",
     "prune",
     "rescore",
     "run",
-    "submit",
-    "verify",
 ]

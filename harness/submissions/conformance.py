@@ -23,7 +23,7 @@ from harness.records.paper_names import PAPER_BENCHMARKS
 from harness.runs.execute.sweep import Execution, run_plan
 from harness.runs.replies.expert import SimulatedExpert
 from harness.runs.replies.rehearsal import unread_replies
-from harness.runs.replies.sources import ReplySource
+from harness.runs.replies.sources import Sources
 from harness.storage.locations import shipped
 from harness.submissions.entering import chosen_model, entry_plan
 from harness.submissions.probe import Observed, Surroundings, observe
@@ -84,7 +84,7 @@ def check(
 def _check_offline(method: Method, model: str | None, time_limit: float | None) -> Check:
     """With real replies. The other checks need an expert who can be told what to believe."""
     command = ["harness", "submit", method.spec]
-    source = ReplySource(cassettes=shipped("cassettes"), command=command)
+    source = Sources(cassettes=shipped("cassettes"), command=command)
     run = run_plan(entry_plan(method, ["paper"], model, time_limit), source, Execution())
     faults = [f"On {each['benchmark']}: {each['error']}" for each in run.records if each["error"]]
     return Check("offline", "Runs from shipped replies alone", not faults, faults[:1])

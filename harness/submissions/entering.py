@@ -13,7 +13,7 @@ from harness.records.ranked_suites import RANKED_SUITES
 from harness.records.schema import SubmissionInfo
 from harness.runs.plan.jobs import Plan, make_plan
 from harness.runs.plan.selection import Selection
-from harness.runs.replies.sources import CASSETTES, ReplySource
+from harness.runs.replies.sources import CASSETTES, Sources
 from harness.storage.locations import shipped
 
 DEFAULT_SUITE = "leaderboard"
@@ -65,7 +65,7 @@ def reply_source(
     live: LiveSettings | None = None,
     *,
     offline: bool = False,
-) -> ReplySource:
+) -> Sources:
     """The submission's own cassettes, the shipped ones and, unless `offline`, those of `record`.
 
     The last come last, as others will verify without them. For the same reason only a live run,
@@ -76,5 +76,5 @@ def reply_source(
     command = ["harness", "submit", folder.name]
     command += ["--suite", ",".join(suites)] * (list(suites) != [DEFAULT_SUITE])
     if live and not offline:
-        return ReplySource(live, folder / CASSETTES, [shipped("cassettes"), *recorded], command)
-    return ReplySource(None, folder / CASSETTES, [shipped("cassettes")], command, banks=recorded)
+        return Sources(live, folder / CASSETTES, [shipped("cassettes"), *recorded], command)
+    return Sources(None, folder / CASSETTES, [shipped("cassettes")], command, banks=recorded)

@@ -22,7 +22,7 @@ from harness.runs.plan.jobs import make_plan
 from harness.runs.plan.selection import Selection
 from harness.runs.plan.stored_cells import StoredCells
 from harness.runs.plan.suites import find_suites
-from harness.runs.replies.sources import CASSETTES, ReplySource
+from harness.runs.replies.sources import CASSETTES, Sources
 from harness.storage.locations import shipped
 from harness.submissions.changes import Changes, changes_since
 from harness.submissions.conformance import probe_method
@@ -94,8 +94,8 @@ class _Verifier:
     def results(self, folder: Path, suites: Sequence[str]) -> Iterator[str]:
         if not (self.changes.everything or self.changes.cells):
             return
-        stored, source = load_results(folder), ReplySource()
-        expected = StoredCells(stored.records, source.has_begun)
+        stored, sources = load_results(folder), Sources()
+        expected = StoredCells(stored.records, sources.has_begun)
         records = [record for record in stored.records if record["suite"] in suites or not suites]
         if not records:
             yield f"{folder} holds no records of these suites."
@@ -108,7 +108,7 @@ class _Verifier:
             selection, models = Selection(sorted(names)), [model or SHIPPED_MODEL]
             plan = make_plan(selection, models, self.time_limit, partial=True)
             own = [j for j in plan.jobs if j.cell.model == model and self.changes.touch(j.cell)]
-            runs.append(run_plan(expected.narrow(replace(plan, jobs=own)), source, self.execution))
+            runs.append(run_plan(expected.narrow(replace(plan, jobs=own)), sources, self.execution))
         records = [record for record in records if self.changes.touch(Cell.of(record))]
         yield from self._compare(runs, Results(records, stored.cards))
 

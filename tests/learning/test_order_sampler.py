@@ -5,15 +5,14 @@ import pytest
 from scipy.special import multigammaln
 
 from harness.data import random_dag, random_weights, sample_linear
+from harness.editions.sampler.count_likelihood import CountLikelihood
+from harness.editions.sampler.families import FamilyTables
+from harness.editions.sampler.likelihood import LinearLikelihood
+from harness.editions.sampler.log_units import UNIT, below, stream_from
+from harness.editions.sampler.order_sample import GraphPrior, OrderSample
+from harness.editions.sampler.shortlists import shortlisted
 from harness.graph import Knowledge
 from harness.learning.edge_rules import EdgeRules
-from harness.learning.orders import sampler
-from harness.learning.orders.count_likelihood import CountLikelihood
-from harness.learning.orders.families import FamilyTables
-from harness.learning.orders.likelihood import LinearLikelihood
-from harness.learning.orders.log_units import UNIT, below, stream_from
-from harness.learning.orders.sampler import GraphPrior, OrderSample
-from harness.learning.orders.shortlists import shortlisted
 from harness.learning.scores import DirichletEvidence, GaussianEvidence
 
 TRUTH = random_dag(8, 10, 3)

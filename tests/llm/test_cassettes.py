@@ -97,7 +97,7 @@ def test_a_cassette_is_never_run_as_yaml(server):
 
 def test_a_second_recorder_is_turned_away(server):
     with ModelStore(MODEL, "cassettes", live=LiveSettings(server.url)) as first:
-        first.shelf("b")
+        first.cassettes("b")
         with pytest.raises(InputError, match="Another recorder"):
             ask(server)
     assert not server.requests

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from harness.chat.identity import Identity
 from harness.errors import InputError, ServiceError
 from harness.llm import Call, ModelStore
-from harness.llm.identity import Identity
 from harness.llm.recording.cassette import read_cassette
 from harness.llm.recording.misses import NotRecorded
 from tests.llm.asking import CASSETTE, MANIFEST, ask, opened, start_in_first_edition

@@ -14,7 +14,7 @@ from harness.data import load_benchmark
 from harness.errors import InputError
 from harness.graph import Knowledge
 from harness.llm import Reply
-from harness.llm.terms import Terms
+from harness.llm.recording.settings import RecordingSettings
 from harness.methods import load_method, pair_odds, search_with_prior
 from harness.methods.bank import bank_calls
 from harness.metrics.structure import f1
@@ -40,7 +40,7 @@ def test_the_questions_depend_on_the_variables_alone():
 
 def test_the_questions_and_their_keys_are_frozen():
     calls = bank_calls(load_benchmark("asia").problem()).values()
-    keys = "".join(Terms("any", "any").first_to_buy(call, 3).key for call in calls)
+    keys = "".join(RecordingSettings("any", "any").first_to_buy(call, 3).key for call in calls)
     assert sha256(keys.encode()).hexdigest()[:16] == "f21cb21f37959830"
 
 

@@ -3,11 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
 import pytest
+from harness.llm.editions import edition_in_use, using_edition
 
 from harness import Problem
+from harness.chat.readings import noting_readings
 from harness.errors import InputError
-from harness.llm.editions import edition_in_use, using_edition
-from harness.llm.readings import noting_readings
 from harness.methods import load_method
 from harness.methods.replies import read_edges
 from tests.support import Scripted

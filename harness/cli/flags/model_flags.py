@@ -13,8 +13,8 @@ from harness.cli.output import note
 from harness.errors import InputError
 
 if TYPE_CHECKING:
+    from harness.chat.call import Json
     from harness.llm import LiveSettings
-    from harness.llm.call import Json
 
 
 def _flag(name: str, metavar: str, help: str, show_default: bool = False) -> Any:

@@ -22,7 +22,7 @@ _ROUNDS, _ACYCLIC, _LARGEST_RHO = 100, 1e-8, 1e16
 # scipy's rules for stopping. Where the search stops decides which local minimum it ends in.
 _FLAT, _STALLED, _EVALUATIONS, _TRIALS = 1e-5, 1e7 * EPSILON, 15_000, 20
 
-Terms = tuple[int, float, float, float]
+RecordingSettings = tuple[int, float, float, float]
 """The number of variables, the L1 penalty, rho and alpha."""
 
 
@@ -48,7 +48,7 @@ def notears(data: Floats, penalty: float = 0.1) -> Floats:
 
 
 @compiled
-def _minimise(x: Floats, movable: Flags, moments: Floats, terms: Terms) -> float:
+def _minimise(x: Floats, movable: Flags, moments: Floats, terms: RecordingSettings) -> float:
     """Move `x` to a minimum of the Lagrangian, and return h there."""
     count = len(x)
     room = np.zeros((6, len(moments), len(moments)))
@@ -112,7 +112,12 @@ def _is_flat(x: Floats, gradient: Floats, movable: Flags) -> bool:
 
 @helper
 def _lagrangian(
-    x: Floats, moments: Floats, terms: Terms, room: Floats, places: Integers, gradient: Floats
+    x: Floats,
+    moments: Floats,
+    terms: RecordingSettings,
+    room: Floats,
+    places: Integers,
+    gradient: Floats,
 ) -> tuple[float, float]:
     """Its value and h. The gradient is written into `gradient`."""
     size, penalty, rho, alpha = terms

@@ -5,11 +5,11 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from harness.chat.identity import Identity
+from harness.chat.responses import Flaw, billed_tokens
 from harness.errors import InputError, RunStopped
-from harness.llm.identity import Identity
 from harness.llm.interaction import Interaction
 from harness.llm.live.prices import find_price
-from harness.llm.responses import Flaw, billed_tokens
 from harness.llm.settings import LiveSettings
 
 _TOKENS_AROUND_A_MESSAGE = 64

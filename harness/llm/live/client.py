@@ -9,15 +9,16 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from http import HTTPStatus
 from itertools import chain
 
 import tenacity
 
+from harness.chat.call import TOKEN_FIELDS, Json
+from harness.chat.identity import Identity
+from harness.chat.responses import INTERRUPTED, completion_in, finish_reason
 from harness.errors import RunStopped, ServiceError
-from harness.llm.call import TOKEN_FIELDS, Json
-from harness.llm.identity import Identity
 from harness.llm.interaction import Interaction
 from harness.llm.live.concessions import Concessions
 from harness.llm.live.endpoint import Endpoint
@@ -25,7 +26,6 @@ from harness.llm.live.explaining import explain, quoted
 from harness.llm.live.faults import Fault, classify
 from harness.llm.live.pace import LONGEST_BACKOFF, LONGEST_WAIT, Pace
 from harness.llm.live.transport import Received, Transport
-from harness.llm.responses import INTERRUPTED, completion_in, finish_reason
 from harness.llm.settings import LiveSettings
 
 _RETRIES_WHEN_IN_DOUBT = 2
@@ -49,7 +49,7 @@ class Client:
         self._token_field = settings.token_field or TOKEN_FIELDS[0]
         self._sends_temperature, self._concessions = True, Concessions()
         self._pace = Pace(settings.first_backoff, stop)
-        self._has_answered = self._has_given_logprobs = False
+        self._has_answered = self._has_given_logprobs = self._has_taken_a_schema = False
         self._quiet_until = -math.inf
         self._transport = Transport(endpoint, settings.timeout)
 
@@ -69,7 +69,8 @@ class Client:
         """Nothing gives way that the user chose, or that the service has given before."""
         usual, refusals = self._concessions, []
         keep_logprobs = self._has_given_logprobs or "logprobs" in self._settings.options
-        for concessions in chain([usual], usual.further(identity, keep_logprobs=keep_logprobs)):
+        others = usual.further(identity, keep_logprobs=keep_logprobs)
+        for concessions in chain([usual], others):
             try:
                 interaction = self._fetch_with(concessions, identity, on_lost_reply)
             except _Failed as failed:
@@ -84,7 +85,9 @@ class Client:
                     with suppress(RunStopped):  # This reply is paid for; the next call stops.
                         on_lost_reply()
                     return interaction
-                self._concessions = concessions
+                # A service that takes other schemas may refuse this one alone.
+                drops_schema = concessions.drops_schema and not self._has_taken_a_schema
+                self._concessions = replace(concessions, drops_schema=drops_schema)
             return interaction
         raise refusals[0]
 
@@ -193,6 +196,7 @@ class Client:
             status = response.status if response.status in list(HTTPStatus) else 400
             return Interaction(identity, uri, sent, status, self._endpoint.scrub(response.body))
         stored = Interaction(identity, uri, sent, 200, self._endpoint.scrub_reply(response.body))
+        self._has_taken_a_schema |= "response_format" in stored.sampling
         self._has_given_logprobs |= bool(stored.reply().logprobs)
         return stored
 

@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
-from harness.llm.call import TOKEN_FIELDS, Json
-from harness.llm.identity import Identity
+from harness.chat.call import TOKEN_FIELDS, Json
+from harness.chat.identity import Identity
 
 _LEAST_LIMIT, _MOST_RIVALS = 16, 5
 
 
 @dataclass(frozen=True)
 class Concessions:
+    drops_schema: bool = False
     drops_logprobs: bool = False
     caps_rivals: bool = False
     raises_limit: bool = False
@@ -30,6 +31,8 @@ class Concessions:
         }
         if self.caps_rivals and isinstance(rivals := request.get("top_logprobs"), int):
             request["top_logprobs"] = min(rivals, _MOST_RIVALS)
+        if self.drops_schema and identity.describes_its_schema:
+            request["response_format"] = None
         if self.drops_logprobs:
             request["logprobs"] = request["top_logprobs"] = None
         return {name: value for name, value in request.items() if value is not None}
@@ -41,7 +44,8 @@ class Concessions:
         """
         seen = [self.request(identity)]
         drops = self.drops_logprobs, self.drops_logprobs or not keep_logprobs
-        for chosen in product(drops, (self.caps_rivals, True), (self.raises_limit, True)):
+        schema = self.drops_schema, True
+        for chosen in product(schema, drops, (self.caps_rivals, True), (self.raises_limit, True)):
             if (request := Concessions(*chosen).request(identity)) not in seen:
                 seen.append(request)
                 yield Concessions(*chosen)

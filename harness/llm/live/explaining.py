@@ -3,13 +3,13 @@
 import math
 from datetime import UTC, datetime, timedelta
 
-from harness.llm.identity import Identity
+from harness.chat.identity import Identity
+from harness.chat.responses import completion_in, finish_reason
 from harness.llm.live.endpoint import Endpoint
 from harness.llm.live.faults import Fault, server_message
 from harness.llm.live.pace import LONGEST_WAIT
 from harness.llm.live.shutdowns import shutdown_notice
 from harness.llm.live.transport import Received
-from harness.llm.responses import completion_in, finish_reason
 
 _RESUME = "run this again to resume"
 _LONGEST_RESET = 31 * 86400

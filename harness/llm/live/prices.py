@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from harness.chat.responses import Completion, billed_tokens
 from harness.errors import InputError
-from harness.llm.responses import Completion, billed_tokens
 from harness.storage.versions import refuse_newer
 
 FORMAT = 1

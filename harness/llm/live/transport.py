@@ -12,8 +12,8 @@ from functools import partial
 import httpx2
 import openai
 
+from harness.chat.call import Json
 from harness.errors import InputError
-from harness.llm.call import Json
 from harness.llm.live.endpoint import Endpoint
 from harness.llm.live.rate_headers import Allowance, allowances, retry_after
 

@@ -9,9 +9,9 @@ from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
+from harness.chat.identity import Identity, split_messages
+from harness.editions import EDITIONS, NEWEST, UNSTATED, Edition
 from harness.errors import InputError, RunStopped
-from harness.llm.editions import FIRST_EDITION, NEWEST_EDITION
-from harness.llm.identity import Identity, split_messages
 from harness.llm.interaction import Interaction
 from harness.storage.atomic import write_atomic
 from harness.storage.versions import refuse_newer
@@ -117,14 +117,7 @@ def _serialise(interactions: list[Interaction]) -> str:
     ]
     calls = [each.identity.settings | {"sha256": each.sha256} for each in interactions]
     [edition] = {each.edition for each in interactions}
-    # A released cassette stays in its own format for as long as that can hold it.
-    is_plain = not any(
-        each.identity.options or each.identity.whole_messages for each in interactions
-    )
-    as_released = is_plain and edition == FIRST_EDITION
-    versions = {"format": 1} if as_released else {"format": FORMAT, "edition": edition}
-    if edition is None:
-        versions = {"format": BANK_FORMAT}
+    versions = {"format": FORMAT, "edition": edition.number} if edition else {"format": BANK_FORMAT}
     cassette = {
         "requests": [
             vcr.request.Request("POST", each.uri, each.sent, _HEADERS) for each in interactions
@@ -149,22 +142,20 @@ def _parse(content: bytes, path: Path) -> list[Interaction]:
         raise _Damaged(f"The cassette {path} is damaged; {_REPAIR}.") from None
 
 
-def stated_edition(header: Mapping[str, Any], path: Path) -> int:
+def stated_edition(header: Mapping[str, Any], path: Path) -> Edition:
     """That of a cassette or a manifest. Format 1 came before editions, and means the first."""
     refuse_newer(header["format"], FORMAT, path)
-    edition: int = FIRST_EDITION if header["format"] == 1 else header["edition"]
-    if edition > NEWEST_EDITION:
+    number = UNSTATED.number if header["format"] == 1 else header["edition"]
+    if number > NEWEST.number:
         raise InputError(
-            f"{path} was recorded with edition {edition} of the prompts, and this version has "
-            f"them up to edition {NEWEST_EDITION}; upgrade causal-harness."
+            f"{path} was recorded with edition {number} of the prompts, and this version has "
+            f"them up to edition {NEWEST.number}; upgrade causal-harness."
         )
-    if edition < FIRST_EDITION:
-        raise ValueError(edition)
-    return edition
+    return EDITIONS[number]
 
 
 def _interaction(
-    call: dict[str, Any], stored: dict[str, Any], edition: int | None, path: Path
+    call: dict[str, Any], stored: dict[str, Any], edition: Edition | None, path: Path
 ) -> Interaction:
     request, response = stored["request"], stored["response"]
     messages, whole_messages = split_messages(json.loads(request["body"])["messages"])

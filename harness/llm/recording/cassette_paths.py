@@ -19,7 +19,7 @@ def cassette_path(root: Path, model: str, benchmark: str, cell: str) -> Path:
     return model_folder(root, model) / safe_name(benchmark) / f"{safe_name(cell)}.json"
 
 
-def shelf_folders(model_folders: Sequence[Path], benchmark: str) -> list[Path]:
+def benchmark_folders(model_folders: Sequence[Path], benchmark: str) -> list[Path]:
     """Those that may hold a benchmark's replies. Tables share theirs, as a file may be renamed."""
     own = [folder / safe_name(benchmark) for folder in model_folders]
     if not benchmark.startswith(TABLE_PREFIX):

@@ -9,14 +9,14 @@ from urllib.parse import urlsplit
 
 from filelock import FileLock
 
+from harness.chat.call import TOKEN_FIELDS, Json
+from harness.editions import EDITIONS, UNSTATED
 from harness.errors import InputError
-from harness.llm.call import TOKEN_FIELDS, Json
-from harness.llm.editions import FIRST_EDITION
 from harness.llm.interaction import Interaction
 from harness.llm.live.endpoint import HIDDEN, OPENAI
 from harness.llm.recording.cassette import FORMAT, stated_edition
+from harness.llm.recording.settings import Overrides, RecordingSettings
 from harness.llm.settings import LiveSettings
-from harness.llm.terms import Overrides, Terms
 from harness.storage.atomic import write_atomic
 
 FILE = "model.json"
@@ -33,6 +33,8 @@ class Origin(TypedDict):
     api_key_env: NotRequired[str]
     """The name of the variable that held the key."""
     note: NotRequired[str]
+    schemas_refused: NotRequired[bool]
+    """Whether the JSON was asked for in words alone."""
 
 
 class Manifest(TypedDict):
@@ -55,9 +57,9 @@ def read_manifest(folder: Path) -> Manifest | None:
         manifest: Manifest = json.loads(path.read_bytes())
         stated_edition(manifest, path)
         LiveSettings(**manifest["overrides"])
-        terms = terms_of(manifest)
-        named = isinstance(terms.name, str) and isinstance(terms.served_model, str)
-        counted = all(type(limit) is int for limit in terms.later_limits)
+        settings = settings_of(manifest)
+        named = isinstance(settings.name, str) and isinstance(settings.served_model, str)
+        counted = all(type(limit) is int for limit in settings.later_limits)
         if named and counted and all(map(_conditions, manifest["recordings"])):
             return manifest
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
@@ -65,11 +67,11 @@ def read_manifest(folder: Path) -> Manifest | None:
     raise InputError(f"{path} is damaged; restore it from version control or a backup.")
 
 
-def terms_of(manifest: Manifest) -> Terms:
-    return Terms(
+def settings_of(manifest: Manifest) -> RecordingSettings:
+    return RecordingSettings(
         manifest["model"],
         manifest.get("served_model", manifest["model"]),
-        manifest.get("edition", FIRST_EDITION),
+        EDITIONS[manifest.get("edition", UNSTATED.number)],
         manifest["overrides"],
         tuple(manifest.get("later_limits", ())),
     )
@@ -83,12 +85,15 @@ def recorded_models(root: Path) -> list[str]:
 def describe(interaction: Interaction) -> Origin:
     """What the manifest says about a reply recorded today."""
     sent = interaction.sampling
-    return {
+    origin: Origin = {
         "date": datetime.now(UTC).date().isoformat(),
         "endpoint": interaction.uri.removesuffix("/chat/completions"),
         "snapshot": interaction.snapshot,
         "sent": {name: sent[name] for name in sent if name in ("temperature", *TOKEN_FIELDS)},
     }
+    if interaction.lacks_its_schema:
+        origin["schemas_refused"] = True
+    return origin
 
 
 def server_flags(origins: Sequence[Origin]) -> list[str]:
@@ -104,34 +109,30 @@ def server_flags(origins: Sequence[Origin]) -> list[str]:
     return [*flags, "--api-key-env", str(variable)] if variable else flags
 
 
-def write_origins(folder: Path, terms: Terms, origins: list[Origin]) -> None:
+def write_origins(folder: Path, settings: RecordingSettings, origins: list[Origin]) -> None:
     """Add to a folder's manifest, or start it."""
     # Recorders of different benchmarks share this file.
     with FileLock(folder / ".model.lock"):
         stored = read_manifest(folder)
-        served = stored and stored.get("served_model", terms.served_model)
-        if stored and (served, stored["overrides"]) != (terms.served_model, terms.overrides):
+        served = stored and stored.get("served_model", settings.served_model)
+        if stored and (served, stored["overrides"]) != (settings.served_model, settings.overrides):
             raise InputError(
                 f"Another recorder has just started {folder} with other settings; give these a "
                 "name of their own with --as."
             )
         earlier = stored["recordings"] if stored else []
         others = stored.get("later_limits", []) if stored else []
-        limits = [*(n for n in others if n not in terms.later_limits), *terms.later_limits]
+        limits = [*(n for n in others if n not in settings.later_limits), *settings.later_limits]
         manifest: Manifest = {
             "format": FORMAT,
-            "edition": terms.edition,
-            "model": terms.name,
-            "served_model": terms.served_model,
-            "overrides": terms.overrides,
+            "edition": settings.edition.number,
+            "model": settings.name,
+            "served_model": settings.served_model,
+            "overrides": settings.overrides,
             "later_limits": limits,
             "recordings": earlier + [each for each in origins if each not in earlier],
         }
-        # A released folder stays in its own format for as long as that can hold it.
-        if terms.edition == FIRST_EDITION and not limits and terms.served_model == terms.name:
-            del manifest["edition"], manifest["served_model"], manifest["later_limits"]
-            manifest["format"] = 1
-        if manifest != stored:
+        if not stored or manifest["recordings"] != earlier or limits != others:
             write_atomic(folder / FILE, json.dumps(manifest, indent=2) + "\n")
 
 

@@ -8,23 +8,25 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Self
 
+from harness.chat.call import Call
+from harness.chat.identity import Identity
+from harness.editions import NEWEST
 from harness.errors import InputError
-from harness.llm.call import Call
-from harness.llm.identity import Identity
 from harness.llm.interaction import Interaction
 from harness.llm.live.budget import Budget
 from harness.llm.live.prices import find_price
 from harness.llm.live.shutdowns import shutdown_notice
 from harness.llm.live.termination import interrupted_by_termination
-from harness.llm.recording.cassette_paths import model_folder, shelf_folders
-from harness.llm.recording.cassette_provider import CassetteProvider
-from harness.llm.recording.manifest import mixture_warnings, read_manifest, server_flags
+from harness.llm.provider import Provider
+from harness.llm.recording.benchmark_cassettes import BenchmarkCassettes
+from harness.llm.recording.cassette_paths import benchmark_folders, model_folder
+from harness.llm.recording.cassette_source import CassetteSource
+from harness.llm.recording.choosing_settings import choose_settings, folders_of_one_edition
+from harness.llm.recording.manifest import Manifest, mixture_warnings, read_manifest, server_flags
+from harness.llm.recording.model_names import base_name, name_under, named_edition, other_names
 from harness.llm.recording.recorder import Recorder
 from harness.llm.recording.reply_cautions import flaw_cautions
-from harness.llm.recording.settling import choose_terms, folders_of_one_edition
-from harness.llm.recording.shelf import Shelf
 from harness.llm.settings import LiveSettings
-from harness.llm.terms import Overrides
 from harness.storage.locations import shipped
 
 
@@ -55,27 +57,35 @@ class ModelStore:
         if not model.strip():
             raise InputError("The model has no name; give one with --model.")
         self.model, self.live, self.planned = model, live, planned
-        folders = [model_folder(Path(root), model) for root in (cassettes, *also_read)]
-        self.folders, edition = folders_of_one_edition(folders)
-        self._left_out = [folder for folder in folders if folder not in self.folders]
-        self.banks = [model_folder(Path(root), model) for root in banks]
-        self.manifest = next(filter(None, map(read_manifest, self.folders + self.banks)), None)
-        self.terms = choose_terms(model, self.manifest, edition, live or planned)
-        self.edition = self.terms.edition
-        self.price = find_price(self.terms.served_model, (live or planned or LiveSettings()).prices)
-        self.budget = Budget(self.terms.served_model, live or LiveSettings())
+        roots = [Path(cassettes), *also_read]
+        own = [model_folder(root, model) for root in roots]
+        named = named_edition(model)
+        first = [model_folder(root, base_name(model)) for root in roots] if named else []
+        self.folders, edition = folders_of_one_edition(own + first, named)
+        self._left_out = [folder for folder in own if folder not in self.folders]
+        self.banks = [model_folder(root, model) for root in banks]
+        self.banks += [model_folder(r, n) for r in (*roots, *banks) for n in other_names(model)]
+        self.manifest = _first_manifest(self.folders + self.banks[: len(banks)])
+        # A further edition of a model starts from the settings of its first recording.
+        known = self.manifest or _first_manifest(first)
+        self.settings = choose_settings(model, known, edition, live or planned)
+        self.edition = self.settings.edition
+        self.price = find_price(
+            self.settings.served_model, (live or planned or LiveSettings()).prices
+        )
+        self.budget = Budget(self.settings.served_model, live or LiveSettings())
         self._origins = self.manifest["recordings"] if self.manifest else []
         # A shipped model's name says where it came from, even in a new folder.
-        known = self.manifest or read_manifest(model_folder(shipped("cassettes"), model))
+        known = known or read_manifest(model_folder(shipped("cassettes"), base_name(model)))
         self._servers = known["recordings"] if known else []
         self.recorder: Recorder | None = None
         if live:
             self.recorder = Recorder(
-                folders[0], self.terms, live, self.budget, self._origins, self._servers
+                own[0], self.settings, live, self.budget, self._origins, self._servers
             )
         self.flawed: dict[str, Interaction] = {}
         """The flawed replies that its providers used, by key."""
-        self._shelves: dict[str, Shelf] = {}
+        self._benchmarks: dict[str, BenchmarkCassettes] = {}
         self._lock = threading.RLock()
         self._cleanup = ExitStack()
 
@@ -100,10 +110,6 @@ class ModelStore:
             self.recorder.dispatcher.stop()
 
     @property
-    def overrides(self) -> Overrides:
-        return self.terms.overrides
-
-    @property
     def server_flags(self) -> list[str]:
         """Those that reach the server from which the model was last recorded."""
         return server_flags(self._servers)
@@ -111,7 +117,13 @@ class ModelStore:
     @property
     def notices(self) -> list[str]:
         """What to know before any money is spent."""
-        notices = [shutdown_notice(self.terms.served_model)]
+        notices = [shutdown_notice(self.settings.served_model)]
+        if self.edition != NEWEST and not named_edition(self.model):
+            notices.append(
+                f"{self.model} goes on with edition {self.edition.number} of the prompts, as it "
+                f"began. For the newest, name the model {name_under(self.model, NEWEST)}, which "
+                "shares its settings and its bank."
+            )
         earlier = sorted({origin["endpoint"] for origin in self._origins})
         endpoint = self.recorder and self.recorder.endpoint
         if endpoint and endpoint.is_named and earlier and endpoint.shown not in earlier:
@@ -128,37 +140,48 @@ class ModelStore:
         untold = self.notices if self.live and not self.live.notify else []
         left_out = [
             f"{folder} is not read, as it holds another edition of the prompts than the "
-            f"recording in use, which has edition {self.edition}; name it with --cassettes."
+            f"recording in use, which has edition {self.edition.number}; name it with --cassettes."
             for folder in self._left_out
         ]
         mixtures = mixture_warnings(read_manifest(self.folders[0]) or self.manifest)
         return untold + left_out + mixtures + flaw_cautions(self.flawed.values())
 
-    def shelf(self, benchmark: str) -> Shelf:
+    def cassettes_of(self, benchmark: str) -> BenchmarkCassettes:
         with self._lock:
-            if benchmark not in self._shelves:
-                shelf = Shelf(
-                    shelf_folders(self.folders, benchmark),
+            if benchmark not in self._benchmarks:
+                cassettes = BenchmarkCassettes(
+                    benchmark_folders(self.folders, benchmark),
                     self.edition,
-                    shelf_folders(self.banks, benchmark),
+                    benchmark_folders(self.banks, benchmark),
                 )
                 if self.live:
-                    self._cleanup.callback(shelf.release)
-                    shelf.claim()
-                self._shelves[benchmark] = shelf
-            return self._shelves[benchmark]
+                    self._cleanup.callback(cassettes.release)
+                    cassettes.claim()
+                self._benchmarks[benchmark] = cassettes
+            return self._benchmarks[benchmark]
 
     @contextmanager
     def provider(
         self, benchmark: str, cell: str, repeat: int = 0, record_command: str = "harness record"
-    ) -> Iterator[CassetteProvider]:
+    ) -> Iterator[Provider]:
         """For the cassette `benchmark/cell`. A missing reply's error offers `record_command`."""
-        provider = CassetteProvider(self, benchmark, cell, repeat, record_command)
+        with self.source(benchmark, cell, repeat, record_command) as source:
+            yield Provider(source)
+
+    @contextmanager
+    def source(
+        self, benchmark: str, cell: str, repeat: int = 0, record_command: str = "harness record"
+    ) -> Iterator[CassetteSource]:
+        source = CassetteSource(self, benchmark, cell, repeat, record_command)
         try:
-            yield provider
+            yield source
         finally:
-            provider.save()
+            source.save()
 
     def identify(self, call: Call, repeat: int) -> Identity:
         """The call as a recording would first ask it."""
-        return self.terms.first_to_buy(call, repeat)
+        return self.settings.first_to_buy(call, repeat)
+
+
+def _first_manifest(folders: Sequence[Path]) -> Manifest | None:
+    return next(filter(None, map(read_manifest, folders)), None)

@@ -11,25 +11,25 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from harness.chat.identity import Identity
+from harness.chat.responses import Flaw, completion_in
 from harness.errors import InputError
-from harness.llm.identity import Identity
 from harness.llm.interaction import Interaction
 from harness.llm.live.budget import Budget
 from harness.llm.live.dispatch import Dispatcher
 from harness.llm.live.endpoint import resolve_endpoint
+from harness.llm.recording.benchmark_cassettes import BenchmarkCassettes
 from harness.llm.recording.manifest import Origin, describe, server_flags, write_origins
 from harness.llm.recording.reply_cautions import flaw_cautions
-from harness.llm.recording.shelf import Shelf
-from harness.llm.responses import Flaw, completion_in
+from harness.llm.recording.settings import RecordingSettings
 from harness.llm.settings import LiveSettings
-from harness.llm.terms import Terms
 
 
 class Recorder:
     def __init__(
         self,
         folder: Path,
-        terms: Terms,
+        settings: RecordingSettings,
         live: LiveSettings,
         budget: Budget,
         inherited: list[Origin],
@@ -49,7 +49,7 @@ class Recorder:
 
         self.dispatcher = Dispatcher(live.concurrency)
         self._client = Client(self.endpoint, live, self.dispatcher.stopping)
-        self._folder, self._terms, self._live, self._budget = folder, terms, live, budget
+        self._folder, self._settings, self._live, self._budget = folder, settings, live, budget
         self._inherited, self._servers = inherited, servers
         self._written: list[list[Origin]] = []
         self._flaws_told: set[Flaw] = set()
@@ -64,34 +64,34 @@ class Recorder:
             self._client.close()
 
     def request(
-        self, shelf: Shelf, file: str, identity: Identity, rank: int
+        self, cassettes: BenchmarkCassettes, file: str, identity: Identity, rank: int
     ) -> Future[Interaction]:
         """Buy a reply, unless another cell is already waiting for the same one."""
         known = {origin["endpoint"] for origin in self._servers}
         if known and not self.endpoint.is_named and self.endpoint.shown not in known:
             raise InputError(
-                f"{self._terms.name} was recorded from a server other than OpenAI's, and a reply "
-                "is missing; say where to ask for it, as in "
+                f"{self._settings.name} was recorded from a server other than OpenAI's, and a "
+                "reply is missing; say where to ask for it, as in "
                 f"`{shlex.join(server_flags(self._servers))}`."
             )
-        with shelf.lock:
-            if identity.key not in shelf.requested:
-                fetch = partial(self._fetch, shelf, file, identity)
-                shelf.requested[identity.key] = self.dispatcher.submit(fetch, rank)
-            return shelf.requested[identity.key]
+        with cassettes.lock:
+            if identity.key not in cassettes.requested:
+                fetch = partial(self._fetch, cassettes, file, identity)
+                cassettes.requested[identity.key] = self.dispatcher.submit(fetch, rank)
+            return cassettes.requested[identity.key]
 
-    def copy(self, shelf: Shelf, file: str, interaction: Interaction) -> None:
+    def copy(self, cassettes: BenchmarkCassettes, file: str, interaction: Interaction) -> None:
         """Put a borrowed reply in a cell's own cassette, so that each cassette stands alone."""
         self._write_manifest([])
-        shelf.add(file, interaction, new=False)
+        cassettes.add(file, interaction, new=False)
 
-    def _fetch(self, shelf: Shelf, file: str, identity: Identity) -> Interaction:
+    def _fetch(self, cassettes: BenchmarkCassettes, file: str, identity: Identity) -> Interaction:
         with self._budget.reserve(identity):
             fetched = self._client.fetch(
                 identity, partial(self._budget.charge_lost_reply, identity)
             )
             self._budget.charge(fetched)
-        interaction, origin = replace(fetched, edition=self._terms.edition), describe(fetched)
+        interaction, origin = replace(fetched, edition=self._settings.edition), describe(fetched)
         if identity.bank:
             interaction = replace(fetched, edition=None, body=_unindented(fetched.body))
         if version := self.endpoint.query.get("api-version"):
@@ -100,24 +100,24 @@ class Recorder:
             origin["api_key_env"] = self._live.api_key_env
         if self._live.note:
             origin["note"] = self._live.note
-        # The manifest comes first, as replay needs its terms to find any stored reply.
+        # The manifest comes first, as replay needs its settings to find any stored reply.
         try:
             self._write_manifest([origin])
         finally:
-            shelf.add(file, interaction, new=True)
+            cassettes.add(file, interaction, new=True)
         self._tell_of_flaw(interaction)
         return interaction
 
     def _write_manifest(self, origins: list[Origin]) -> None:
         with self._lock:
             if origins not in self._written:
-                write_origins(self._folder, self._terms, self._inherited + origins)
+                write_origins(self._folder, self._settings, self._inherited + origins)
                 self._written.append(origins)
 
     def _tell_of_flaw(self, interaction: Interaction) -> None:
         """At once, as every further reply may be wasted in the same way."""
         flaw, notify = interaction.flaw, self._live.notify
-        if flaw is Flaw.NO_ROOM and interaction.identity.max_tokens < (self._terms.limit or 0):
+        if flaw is Flaw.NO_ROOM and interaction.identity.max_tokens < (self._settings.limit or 0):
             return  # It will be bought again under the recording's own limit.
         with self._lock:
             if notify and flaw and flaw not in self._flaws_told:

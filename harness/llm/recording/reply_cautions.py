@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
-from harness.llm.call import Call
+from harness.chat.call import Call
+from harness.chat.responses import Flaw
 from harness.llm.interaction import Interaction
-from harness.llm.responses import Flaw
 
 _BANK_WITHOUT_THINKING = (
     " A bank needs the first token, so better turn thinking off under a new --as name; for GPT-6, "

@@ -21,10 +21,10 @@ def boss(
 ) -> Graph:
     """Best order score search with restarts, on continuous, discrete and mixed tables."""
     from harness.learning.boss.search import best_dag
+    from harness.learning.columns import usable_columns
     from harness.learning.edge_rules import EdgeRules
     from harness.learning.orienting import class_of, narrowed
-    from harness.methods.columns import usable_columns
-    from harness.methods.obeying import obeying
+    from harness.methods.required_edges import with_required_edges
 
     if restarts is not None and (type(restarts) is not int or restarts < 0):
         raise InputError(f"boss's restarts cannot be {restarts!r}; give a whole number, 0 or more.")
@@ -32,7 +32,7 @@ def boss(
         raise InputError(f"boss's sparsity cannot be {sparsity!r}; give a number, 0 or more.")
     columns = usable_columns(problem, mixed=True).by_name()
     if len(columns.names) < 2:
-        return obeying(columns.graph(), problem.knowledge)
+        return with_required_edges(columns.graph(), problem.knowledge)
     if restarts is None:  # Each takes longer on a wider table, so there are fewer.
         restarts = min(_RESTARTS, round(_RESTARTS * (_WIDE / len(columns.names)) ** 2))
     rules = EdgeRules.of(problem.knowledge, columns.names)
@@ -44,4 +44,4 @@ def boss(
         sparsity=sparsity,
         seed=problem.seed,
     )
-    return obeying(columns.graph(narrowed(class_of(dag), rules)), problem.knowledge)
+    return with_required_edges(columns.graph(narrowed(class_of(dag), rules)), problem.knowledge)

@@ -10,18 +10,18 @@ from harness.methods.registry import method
 def ges(problem: Problem, provider: Provider | None = None) -> Graph:
     """Greedy equivalence search, with BDeu on discrete data and Gaussian BIC otherwise."""
     from harness.learning import libraries
+    from harness.learning.columns import usable_columns
     from harness.learning.edge_rules import EdgeRules
     from harness.learning.ges.search import ges as search
     from harness.learning.scores import BDeu, GaussianBic
-    from harness.methods.columns import usable_columns
-    from harness.methods.obeying import obeying
+    from harness.methods.required_edges import with_required_edges
 
     columns, knowledge = usable_columns(problem), problem.knowledge
     if len(columns.names) < 2:
-        return obeying(columns.graph(), knowledge)
+        return with_required_edges(columns.graph(), knowledge)
     if problem.engine == "library":
         pattern = libraries.ges(columns.values, columns.discrete)
         return knowledge.imposed_on(columns.graph(pattern), "The library engine")
     score = (BDeu if columns.discrete else GaussianBic)(columns.values)
     rules = EdgeRules.of(knowledge, columns.names) if knowledge else None
-    return obeying(columns.graph(search(score, rules)), knowledge)
+    return with_required_edges(columns.graph(search(score, rules)), knowledge)

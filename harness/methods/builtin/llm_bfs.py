@@ -1,11 +1,12 @@
 """LLM-BFS: ask for the root causes, then for the direct effects of each variable in turn."""
 
 from harness.data.problem import Problem
+from harness.editions.wording import edges_so_far
 from harness.graph import Edge, Graph, TraceStep
 from harness.llm.provider import Provider, Question
 from harness.methods.questions import effects_question, roots_question
 from harness.methods.registry import method
-from harness.methods.traversal import breadth_first, edges_so_far
+from harness.methods.traversal import breadth_first
 
 
 @method("llm-bfs", uses_model=True, uses_data="stats")
@@ -16,13 +17,13 @@ def llm_bfs(problem: Problem, provider: Provider, *, stats: bool = False) -> Gra
         [names] = provider.read([question])
         return [name for name in names or () if name in problem.variables]
 
-    roots = ask(roots_question(problem))
+    roots = ask(roots_question(provider.edition, problem))
     trace: list[TraceStep] = [{"step": "Roots", "note": ", ".join(roots) or "none"}]
     edges: list[Edge] = []
     effects: dict[str, list[str]] = {}
     for node in breadth_first(problem, roots, effects.__getitem__):
         context = edges_so_far(edges), statistics(problem, node) if stats else ""
-        effects[node] = ask(effects_question(problem, node, *context))
+        effects[node] = ask(effects_question(provider.edition, problem, node, *context))
         added = [(node, effect) for effect in effects[node]]
         edges += added
         trace.append({"step": "Expand", "node": node, "added": added})
@@ -30,8 +31,6 @@ def llm_bfs(problem: Problem, provider: Provider, *, stats: bool = False) -> Gra
 
 
 def statistics(problem: Problem, node: str) -> str:
-    from harness.methods.association import association
+    from harness.editions.association import node_statistics
 
-    others = (other for other in problem.variables if other != node)
-    lines = [f"- {other}: {association(problem, node, other)}" for other in others]
-    return "\n".join([f"How {node} goes with each other variable in the data:", *lines])
+    return node_statistics(problem, node)

@@ -1,24 +1,15 @@
 """LLM-BFS as Jiralerspong et al. ran it (arXiv 2402.01207): one conversation, with reasoning."""
 
 from collections import deque
-from functools import partial
 
+from harness.chat.call import Message
 from harness.data.problem import Problem
+from harness.editions import wording
+from harness.editions.wording import edges_so_far, expertise, name_list, variable_list
 from harness.graph import Edge, Graph, TraceStep
-from harness.llm.call import Message
-from harness.llm.editions import at_least_edition
 from harness.llm.provider import Provider
 from harness.methods.builtin.llm_bfs import statistics
-from harness.methods.prompting import expertise, name_list, variable_list
 from harness.methods.registry import method
-from harness.methods.replies import read_names
-from harness.methods.traversal import ROOTS_QUESTION, edges_so_far
-from harness.methods.wording import REASON_FIRST, wording
-
-OPENING = "We will build a causal graph of these variables, one variable at a time."
-CAUSED_QUESTION = "Which variables are caused by {node}?"
-_NAMES = f"{REASON_FIRST}: the variables' names, separated by commas"
-_FORM = "Use this form:\nReasoning: ...\n<answer>...</answer>"
 
 
 @method("llm-bfs-chat", uses_model=True, uses_data="stats")
@@ -27,15 +18,18 @@ def llm_bfs_chat(problem: Problem, provider: Provider, *, stats: bool = False) -
     messages: list[Message] = [{"role": "system", "content": expertise(problem)}]
 
     def ask(subject: str | None, *paragraphs: str) -> list[str]:
-        # A graph with no cycle has a root, so that question does not offer "none".
-        names_or_none = f"{_NAMES}, or the word none" if subject else _NAMES
-        text = "\n\n".join(filter(None, paragraphs)) + f" {names_or_none}. {_FORM}"
-        read = partial(read_names, variables=problem.variables, subject=subject, role="effects")
-        with at_least_edition(2):
-            names = provider.ask_next(messages, text, read, second_prompt=wording().again(text))
+        text = "\n\n".join(filter(None, paragraphs))
+        names = provider.read_next(
+            messages, provider.edition.reasoned_names(problem, text, subject)
+        )
         return [name for name in names or () if name in problem.variables]
 
-    roots = ask(None, OPENING, variable_list(problem, problem.variables), ROOTS_QUESTION)
+    roots = ask(
+        None,
+        wording.CHAT_OPENING,
+        variable_list(problem, problem.variables),
+        wording.ROOTS_QUESTION,
+    )
     trace: list[TraceStep] = [{"step": "Roots", "note": name_list(roots)}]
     edges: list[Edge] = []
     queue, reached = deque(roots), set(roots)
@@ -43,10 +37,10 @@ def llm_bfs_chat(problem: Problem, provider: Provider, *, stats: bool = False) -
         node = queue.popleft()
         named = ask(
             node,
-            f"Nothing causes these variables: {name_list(roots)}.",
+            wording.CHAT_ROOTS.format(names=name_list(roots)),
             edges_so_far(edges),
             statistics(problem, node) if stats else "",
-            CAUSED_QUESTION.format(node=node),
+            wording.CHAT_QUESTION.format(node=node),
         )
         added = [(node, name) for name in named if name not in roots]
         edges += added

@@ -4,25 +4,16 @@ import math
 import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import partial
 from itertools import combinations, groupby
 
 from harness.data.problem import Problem
+from harness.editions.wording import seeded_order
 from harness.errors import InputError
 from harness.graph import Edge, Graph, TraceStep, acyclic_subset
-from harness.llm.editions import at_least_edition
-from harness.llm.provider import Call, Provider, Question
-from harness.methods.builtin.llm_pairwise_cot import reasoned_question
-from harness.methods.prompting import expertise, seeded_order, variable_list
+from harness.llm.provider import Provider
+from harness.methods.questions import reasoned_pair_question
 from harness.methods.registry import method
-from harness.methods.replies import read_edges
-from harness.methods.wording import REASON_FIRST, wording
 
-REQUEST = "Find the causal graph of these three variables. It must have no cycle."
-FORMAT = (
-    f"{REASON_FIRST}: one relation a line, or the word none. Use this form:\n"
-    "Reasoning: ...\n<answer>\nCause -> Effect\n</answer>"
-)
 MOST_VARIABLES = 50
 
 Votes = Counter[Edge | None]
@@ -40,14 +31,16 @@ def llm_triplet(problem: Problem, provider: Provider) -> Graph:
         )
     triples = list(combinations(sorted(names), 3))
     votes = {pair: Votes() for pair in combinations(sorted(names), 2)}
-    with at_least_edition(2):
-        graphs = provider.read([_question(problem, triple) for triple in triples])
-        for triple, edges in zip(triples, graphs, strict=True):
-            for pair in combinations(triple, 2) if edges is not None else ():
-                votes[pair].update({pair, pair[::-1]}.intersection(edges or ()) or [None])
-        tied = [pair for pair, count in votes.items() if len(_leaders(count)) != 1]
-        asked = [reasoned_question(problem, seeded_order(problem, p), whole=True) for p in tied]
-        settled = [edge for answer in provider.read(asked) for edge in answer or ()]
+    edition = provider.edition
+    graphs = provider.read([edition.reasoned_graph(problem, _shown(problem, t)) for t in triples])
+    for triple, edges in zip(triples, graphs, strict=True):
+        for pair in combinations(triple, 2) if edges is not None else ():
+            votes[pair].update({pair, pair[::-1]}.intersection(edges or ()) or [None])
+    tied = [pair for pair, count in votes.items() if len(_leaders(count)) != 1]
+    ordered = (seeded_order(problem, pair) for pair in tied)
+    asked = [reasoned_pair_question(edition, problem, pair, whole=True) for pair in ordered]
+    settled = [edge for answer in provider.read(asked) for edge in answer or ()]
+
     leaders = (_leaders(count) for count in votes.values())
     elected = [found[0] for found in leaders if len(found) == 1 and found[0]]
     by_edge = {edge: votes[min(edge), max(edge)] for edge in elected + settled}
@@ -65,12 +58,9 @@ def llm_triplet(problem: Problem, provider: Provider) -> Graph:
     return Graph(names, kept, confidence=shares, trace=trace)
 
 
-def _question(problem: Problem, triple: Sequence[str]) -> Question[list[Edge]]:
+def _shown(problem: Problem, triple: Sequence[str]) -> list[str]:
     # Models favour the order in which the variables are listed.
-    shown = random.Random(f"{problem.seed} {triple}").sample(triple, 3)
-    text = "\n\n".join([REQUEST, variable_list(problem, shown), FORMAT])
-    read = partial(read_edges, variables=triple)
-    return Question(Call(text, system=expertise(problem)), read, wording().again(text))
+    return random.Random(f"{problem.seed} {triple}").sample(triple, 3)
 
 
 def _leaders(votes: Votes) -> list[Edge | None]:

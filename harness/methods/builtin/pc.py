@@ -25,11 +25,11 @@ def pc(
 def pc_graph(problem: Problem, alpha: float = 0.05, depth: int | None = None) -> Graph:
     """PC's graph, with the warnings about its columns and none about its directions."""
     from harness.learning import libraries
+    from harness.learning.columns import FEWEST_ROWS, usable_columns
     from harness.learning.edge_rules import EdgeRules
     from harness.learning.pc.independence import ChiSquare, FisherZ
     from harness.learning.pc.search import pc as search
-    from harness.methods.columns import FEWEST_ROWS, usable_columns
-    from harness.methods.obeying import obeying
+    from harness.methods.required_edges import with_required_edges
 
     if not isinstance(alpha, float) or not 0 < alpha < 1:
         raise InputError(f"PC's alpha cannot be {alpha!r}; give a number between 0 and 1.")
@@ -38,7 +38,7 @@ def pc_graph(problem: Problem, alpha: float = 0.05, depth: int | None = None) ->
     columns = usable_columns(problem)
     knowledge = problem.knowledge
     if len(columns.names) < 2:
-        return obeying(columns.graph(), knowledge)
+        return with_required_edges(columns.graph(), knowledge)
     if problem.engine == "library":
         if not columns.discrete:
             # Each conditioning variable costs Fisher's z a degree of freedom.
@@ -48,4 +48,4 @@ def pc_graph(problem: Problem, alpha: float = 0.05, depth: int | None = None) ->
         return knowledge.imposed_on(columns.graph(pattern), "The library engine")
     test = (ChiSquare if columns.discrete else FisherZ)(columns.values)
     rules = EdgeRules.of(knowledge, columns.names)
-    return obeying(columns.graph(search(test, alpha, depth, rules)), knowledge)
+    return with_required_edges(columns.graph(search(test, alpha, depth, rules)), knowledge)

@@ -15,7 +15,7 @@ def flop(
 ) -> Graph:
     """flopsearch's search over orders, for linear data. Only its first climb can be repeated."""
     from harness.learning import libraries
-    from harness.methods.columns import usable_columns
+    from harness.learning.columns import usable_columns
 
     if type(restarts) is not int or restarts < 0:
         raise InputError(f"flop's restarts cannot be {restarts!r}; give a whole number, 0 or more.")
@@ -41,7 +41,7 @@ def lingam(problem: Problem, provider: Provider | None = None) -> Graph:
 
     from harness.learning import libraries
     from harness.learning.arrays import standardised
-    from harness.methods.columns import usable_columns
+    from harness.learning.columns import usable_columns
 
     columns = usable_columns(problem, linear=True).by_name()
     if len(columns.names) < 2:

@@ -10,7 +10,7 @@ from harness.data.problem import Problem
 from harness.errors import InputError
 from harness.graph import Graph
 from harness.learning.arrays import Floats
-from harness.methods.columns import usable_columns
+from harness.learning.columns import usable_columns
 
 _UNLIKE_SCALES = 100
 _LARGEST_VALUE = 1e50

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from harness.chat.readings import Readings
 from harness.data.problem import Problem
 from harness.errors import CellFailed, HarnessError, InputError
 from harness.graph import Graph
-from harness.llm.readings import Readings
+from harness.llm.provider import Provider
 from harness.methods.calling.relay import Abandoned, Relay
 from harness.methods.registry import Method
 from harness.storage.plain_json import storable
@@ -42,14 +43,15 @@ def failed_replies_warning(count: int) -> list[str]:
 
 
 def attempt(
-    method: Method, problem: Problem, provider: Relay | None, *, needs_replies: bool = True
+    method: Method, problem: Problem, relay: Relay | None, *, needs_replies: bool = True
 ) -> Answer:
     """Only `Abandoned` and Ctrl-C get past this.
 
     With `needs_replies`, a method that could use none of its replies has failed.
     """
-    if provider:
-        provider.only_bank = method.asks_only_bank
+    if relay:
+        relay.only_bank = method.asks_only_bank
+    provider = Provider(relay) if relay else None
     try:
         returned = method(replace(problem, data=problem.data.copy()), provider)
         graph = _checked(returned, problem)

@@ -68,11 +68,12 @@ class MethodRunner:
             _add_usage(provider, meter.usage, answer)
         if answer.error and answer.bad_input:
             raise InputError(answer.error)
-        notes = [*provider.warnings, *provider.cautions()] if provider else []
+        notes = [*provider.warnings] if provider else []
+        notes += provider.source.cautions() if provider and provider.source else []
         if answer.error:
             causes = (notes or ["Try another --model."]) if answer.used_no_reply else []
             raise CellFailed(" ".join([f"{self.method.name} failed.", answer.error, *causes]))
-        notes += [*failed_replies_warning(answer.failed_replies), *answer.readings.warnings]
+        notes += failed_replies_warning(answer.failed_replies)
         return answer.graph.with_warnings(*notes)
 
     def _solve(self, problem: Problem, meter: Meter) -> Answer:
@@ -102,4 +103,4 @@ def _add_usage(provider: Provider, used: Usage, answer: Answer) -> None:
     provider.usage.completion_tokens += used.completion_tokens
     provider.usage.failed_replies += answer.failed_replies
     provider.usable_replies += answer.usable_replies
-    provider.readings.update(answer.readings.as_json())
+    provider.readings.spans |= answer.readings.spans

@@ -1,12 +1,14 @@
-"""The provider that a running method holds, and the meter on its line to the real one."""
+"""The source behind a running method's provider, and the meter on its line to the real one."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from harness.editions import Edition
 from harness.errors import CellFailed
 from harness.llm.provider import Call, Provider, Reply, Usage
+from harness.llm.source import Source
 
 CompleteAll = Callable[[Sequence[Call]], list[Reply]]
 
@@ -17,28 +19,25 @@ class Abandoned(BaseException):
 
 @dataclass(frozen=True)
 class ModelEdition:
-    """All that a method may know of the real provider, which holds the cassettes and the key."""
+    """All that a method may know of the real source, which holds the cassettes and the key."""
 
     model: str
-    edition: int
+    edition: Edition
 
     @classmethod
-    def of(cls, provider: Provider | None) -> ModelEdition | None:
-        return None if provider is None else cls(provider.model, provider.edition)
+    def of(cls, source: Source | Provider | None) -> ModelEdition | None:
+        return None if source is None else cls(source.model, source.edition)
 
 
-class Relay(Provider):
-    """Passes each call on. `send` gives None once the real provider has failed."""
+class Relay(Source):
+    """Passes each call on. `send` gives None once the real source has failed."""
 
     def __init__(
         self, asked: ModelEdition, send: Callable[[list[Call]], list[Reply] | None]
     ) -> None:
-        super().__init__(asked.model)
-        self.edition, self._send = asked.edition, send
+        super().__init__(asked.model, asked.edition)
+        self._send = send
         self.only_bank = False
-
-    def complete(self, call: Call) -> Reply:
-        return self.complete_all([call])[0]
 
     def complete_all(self, calls: Sequence[Call]) -> list[Reply]:
         if self.only_bank and not all(call.bank for call in calls):

@@ -1,15 +1,12 @@
 """GoT-CD: propose whole graphs, score them, merge the best and refine the result."""
 
-from contextlib import nullcontext
 from functools import partial
 
 from harness.data.problem import Problem
 from harness.graph import Graph, GrowingDag
-from harness.llm.editions import at_least_edition
 from harness.llm.provider import Provider
-from harness.methods.got.thoughts import Reasoning, Trace, chain, project
+from harness.methods.got.thoughts import Reasoning, Trace, chain, project, require_branches
 from harness.methods.got.whole_graph import WholeGraph, whole_graph_tasks
-from harness.methods.prompting import require_branches
 from harness.methods.registry import method
 
 
@@ -30,20 +27,20 @@ def got_cd(
     """
     require_branches(k)
     generate, *rest = chain(k, union, improve)
-    with at_least_edition(2) if together else nullcontext():
-        states = [
-            Reasoning(task, provider).run(
-                partial(_generate_together, task, k) if together else generate, *rest
-            )
-            for task in whole_graph_tasks(problem, split)
-        ]
+    edition = provider.edition.for_several_graphs if together else provider.edition
+    states = [
+        Reasoning(task, provider).run(
+            partial(_generate_together, task, k) if together else generate, *rest
+        )
+        for task in whole_graph_tasks(edition, problem, split)
+    ]
     dag = GrowingDag()
     projection = project(states, dag)
     return Graph(problem.variables, dag.edges, trace=[*joined_trace(states), projection])
 
 
 def _generate_together(task: WholeGraph, k: int, state: Reasoning) -> None:
-    [graphs] = state.provider.read([task.question_for_several(k)])
+    [graphs] = state.provider.read([task.generate_together(k)])
     state.thoughts = graphs or []
     note = f"{len(state.thoughts)} of {k} graphs could be read from one reply"
     state.trace.append({"step": "Generate", "note": note})

@@ -3,19 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from harness.chat.question import Question
 from harness.data.problem import Problem
+from harness.editions import Edition, wording
+from harness.editions.wording import Role, edges_so_far, name_list
 from harness.graph import Edge, Graph, GrowingDag
 from harness.llm.provider import Provider
-from harness.methods.got.thoughts import Reasoning, Trace, chain, coherence, project, well_formed
-from harness.methods.prompting import name_list, require_branches
+from harness.methods.got.thoughts import (
+    Reasoning,
+    Trace,
+    chain,
+    coherence,
+    project,
+    require_branches,
+    soundness,
+    well_formed,
+)
 from harness.methods.registry import method
-from harness.methods.replies import read_names
-from harness.methods.traversal import EFFECTS_QUESTION, ROOTS_QUESTION, breadth_first, edges_so_far
-from harness.methods.wording import wording
+from harness.methods.traversal import breadth_first
 
-AGGREGATE = "Merge these candidate answers into the best one."
-UNION_ONLY = "Use only names that appear in at least one candidate."
-IMPROVE = "Improve this answer: remove wrong names and add missing ones."
 # The roots are handled as the effects of a node that stands before all variables.
 ORIGIN = "(root)"
 
@@ -24,37 +30,48 @@ ORIGIN = "(root)"
 class VariableSet:
     """The task whose thoughts are the direct effects of one node."""
 
+    edition: Edition
     problem: Problem
     node: str
     accepted: tuple[Edge, ...] = ()
 
-    def generate_prompt(self) -> str:
-        return self._prompt()
+    def generate(self) -> Question[list[Edge]]:
+        return self._question()
 
-    def aggregate_prompt(self, candidates: Sequence[Sequence[Edge]], union: bool) -> str:
+    def aggregate(self, candidates: Sequence[Sequence[Edge]], union: bool) -> Question[list[Edge]]:
         shown = [f"Candidate {n}: {_effects(edges)}" for n, edges in enumerate(candidates, 1)]
-        return self._prompt(*shown, f"{AGGREGATE} {UNION_ONLY}" if union else AGGREGATE)
+        limit = f" {wording.ONLY_THEIR_NAMES}" if union else ""
+        return self._question(*shown, wording.MERGE_NAMES + limit)
 
-    def improve_prompt(self, edges: Sequence[Edge]) -> str:
-        return self._prompt(f"Current answer: {_effects(edges)}", IMPROVE)
-
-    def read(self, text: str) -> list[Edge] | None:
-        subject = None if self.node == ORIGIN else self.node
-        names = read_names(text, self.problem.variables, subject, role="effects")
-        return None if names is None else [(self.node, name) for name in names]
+    def improve(self, edges: Sequence[Edge]) -> Question[list[Edge]] | None:
+        if self.edition.judges_names_by_agreement and not edges:
+            return None  # The kept answers agree on none, and one more must not overrule them.
+        return self._question(f"Current answer: {_effects(edges)}", wording.IMPROVE_NAMES)
 
     def well_formed(self, edges: Sequence[Edge]) -> list[Edge]:
         return well_formed(edges, (ORIGIN, *self.problem.variables))
 
-    def score(self, edges: Sequence[Edge]) -> float:
-        """The coherence of the graph so far with these edges added."""
+    def scores(self, thoughts: Sequence[Sequence[Edge]]) -> list[float]:
+        """By the graph so far with each answer added, or by the answers' agreement."""
         names = self.problem.variables
-        return coherence([*self.accepted, *edges], (ORIGIN, *names), len(names))
+        if not self.edition.judges_names_by_agreement:
+            return [coherence([*self.accepted, *e], (ORIGIN, *names), len(names)) for e in thoughts]
+        sound = [set(self.well_formed(edges)) for edges in thoughts]
+        return [
+            soundness([*self.accepted, *edges], (ORIGIN, *names))
+            - sum(len(own ^ other) for other in sound)
+            for edges, own in zip(thoughts, sound, strict=True)
+        ]
 
-    def _prompt(self, *lines: str) -> str:
-        roots = self.node == ORIGIN
-        question = ROOTS_QUESTION if roots else EFFECTS_QUESTION.format(node=self.node)
-        return wording().names(self.problem, [edges_so_far(self.accepted)], question, lines)
+    def _question(self, *lines: str) -> Question[list[Edge]]:
+        about = None if self.node == ORIGIN else self.node
+        asked = wording.EFFECTS_QUESTION.format(node=about) if about else wording.ROOTS_QUESTION
+        role: Role = "effects" if about else "roots"
+        context = [edges_so_far(self.accepted)]
+        question = self.edition.names(
+            self.problem, asked, context=context, lines=lines, about=about, role=role
+        )
+        return question.then(lambda names: [(self.node, name) for name in names])
 
 
 def _effects(edges: Sequence[Edge]) -> str:
@@ -69,7 +86,9 @@ def got_cd_bfs(problem: Problem, provider: Provider, *, k: int = 3) -> Graph:
     dag = GrowingDag()
 
     def reason_about(node: str) -> Reasoning:
-        state = Reasoning(VariableSet(problem, node, tuple(dag.edges)), provider).run(*chain(k))
+        state = Reasoning(
+            VariableSet(provider.edition, problem, node, tuple(dag.edges)), provider
+        ).run(*chain(k))
         trace.extend(step | {"node": node} for step in state.trace)
         return state
 

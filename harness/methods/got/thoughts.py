@@ -6,10 +6,10 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from harness.errors import InputError
 from harness.graph import Edge, GrowingDag, TraceStep, acyclic_subset
 from harness.graph.trace import Candidate, Dropped
-from harness.llm.provider import Call, Provider, Question
-from harness.methods.wording import wording
+from harness.llm.provider import Provider, Question
 
 UNKNOWN_VARIABLE = -5
 SELF_LOOP = -3
@@ -26,12 +26,15 @@ Trace = list[TraceStep]
 class ThoughtTask(Protocol):
     """What the thoughts are about: how to ask for them, read them and judge them."""
 
-    def generate_prompt(self) -> str: ...
-    def aggregate_prompt(self, candidates: Sequence[Sequence[Edge]], union: bool) -> str: ...
-    def improve_prompt(self, edges: Sequence[Edge]) -> str: ...
-    def read(self, text: str) -> list[Edge] | None: ...
+    def generate(self) -> Question[list[Edge]]: ...
+    def aggregate(
+        self, candidates: Sequence[Sequence[Edge]], union: bool
+    ) -> Question[list[Edge]]: ...
+    def improve(self, edges: Sequence[Edge]) -> Question[list[Edge]] | None:
+        """None if the thought is to stand as it is."""
+
     def well_formed(self, edges: Sequence[Edge]) -> list[Edge]: ...
-    def score(self, edges: Sequence[Edge]) -> float: ...
+    def scores(self, thoughts: Sequence[Sequence[Edge]]) -> list[float]: ...
 
 
 @dataclass
@@ -56,10 +59,8 @@ class Reasoning:
         """The well-formed edges of all current thoughts."""
         return self.task.well_formed([edge for thought in self.thoughts for edge in thought])
 
-    def ask(self, prompt: str, samples: int = 1) -> list[list[Edge] | None]:
-        again = wording().again(prompt)
-        calls = (Call(prompt, sample=sample) for sample in range(samples))
-        return self.provider.read([Question(call, self.task.read, again) for call in calls])
+    def ask(self, question: Question[list[Edge]], samples: int = 1) -> list[list[Edge] | None]:
+        return self.provider.read([question.drawn(sample) for sample in range(samples)])
 
     def revise(
         self, step: str, edges: list[Edge], note: str = "", refused: Sequence[Dropped] = ()
@@ -88,7 +89,7 @@ class Generate:
     k: int
 
     def __call__(self, state: Reasoning) -> None:
-        answers = state.ask(state.task.generate_prompt(), self.k)
+        answers = state.ask(state.task.generate(), self.k)
         state.thoughts = [answer for answer in answers if answer is not None]
         note = f"{len(state.thoughts)} of {self.k} replies could be read"
         state.trace.append({"step": "Generate", "note": note})
@@ -97,7 +98,7 @@ class Generate:
 @dataclass(frozen=True)
 class ScoreThoughts:
     def __call__(self, state: Reasoning) -> None:
-        state.scores = [state.task.score(thought) for thought in state.thoughts]
+        state.scores = state.task.scores(state.thoughts)
 
 
 @dataclass(frozen=True)
@@ -133,7 +134,7 @@ class Aggregate:
         if not union:
             return
         candidates = [state.task.well_formed(thought) for thought in state.thoughts]
-        [answer] = state.ask(state.task.aggregate_prompt(candidates, self.union))
+        [answer] = state.ask(state.task.aggregate(candidates, self.union))
         merged = state.task.well_formed(answer or [])
         outside = [edge for edge in merged if self.union and edge not in union]
         refused: list[Dropped] = [{"edge": edge, "reason": "in no candidate"} for edge in outside]
@@ -145,9 +146,9 @@ class Aggregate:
 @dataclass(frozen=True)
 class Improve:
     def __call__(self, state: Reasoning) -> None:
-        if not state.thoughts:
+        if not (question := state.thoughts and state.task.improve(state.edges)):
             return
-        [answer] = state.ask(state.task.improve_prompt(state.edges))
+        [answer] = state.ask(question)
         if answer and state.task.well_formed(answer):
             state.revise("Improve", answer)
         else:
@@ -167,6 +168,11 @@ def chain(k: int, union: bool = True, improve: bool = True) -> list[Operation]:
     ]
 
 
+def require_branches(k: int) -> None:
+    if k < 1:
+        raise InputError(f"The branch factor k cannot be {k}; give 1 or more.")
+
+
 def well_formed(edges: Sequence[Edge], variables: Collection[str]) -> list[Edge]:
     known = set(variables)
     return [edge for edge in dict.fromkeys(edges) if edge[0] != edge[1] and known >= set(edge)]
@@ -174,15 +180,20 @@ def well_formed(edges: Sequence[Edge], variables: Collection[str]) -> list[Edge]
 
 def coherence(edges: Sequence[Edge], variables: Collection[str], size: int) -> float:
     """The paper's score. The density prior is for a graph on `size` variables."""
+    count = len(well_formed(edges, variables))
+    out_of_bounds = max(0, SPARSEST * size - count, count - DENSEST * size)
+    for_size = WELL_FORMED_EDGE * count + EACH_EDGE_OUT_OF_BOUNDS * out_of_bounds
+    return soundness(edges, variables) + for_size
+
+
+def soundness(edges: Sequence[Edge], variables: Collection[str]) -> float:
+    """The part of that score which does not depend on the number of edges."""
     distinct, sound, known = set(edges), well_formed(edges, variables), set(variables)
     unknown = sum(not known >= set(edge) for edge in distinct)
-    out_of_bounds = max(0, SPARSEST * size - len(sound), len(sound) - DENSEST * size)
     return float(
         UNKNOWN_VARIABLE * unknown
         + SELF_LOOP * (len(distinct) - len(sound) - unknown)
-        + WELL_FORMED_EDGE * len(sound)
         + (ACYCLIC if len(acyclic_subset(sound)) == len(sound) else CYCLIC)
-        + EACH_EDGE_OUT_OF_BOUNDS * out_of_bounds
     )
 
 

@@ -4,87 +4,74 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from harness.chat.call import MAX_TOKENS
+from harness.chat.question import Question
 from harness.data.problem import Problem
+from harness.editions import Edition, wording
+from harness.editions.wording import edge_lines, name_list
 from harness.graph import Edge
-from harness.llm.provider import MAX_TOKENS, Call, Question
 from harness.methods.got.thoughts import DENSEST, coherence, well_formed
-from harness.methods.prompting import edge_lines, name_list, prompt
-from harness.methods.replies import read_edges, read_graphs
-from harness.methods.wording import GRAPHS_FORMAT, wording
 
-GENERATE = "List the direct causal relations among these variables."
-AGGREGATE = "Merge these candidates into the one most plausible causal graph."
-UNION_ONLY = "Use only relations that appear in at least one candidate."
-IMPROVE = "Improve this graph: remove wrong relations, fix reversed ones and add missing ones."
-GENERATE_TOGETHER = (
-    "Propose {k} different graphs of the direct causal relations among the variables."
-)
-BLOCK = "Give only the relations whose effect is one of: "
-
-_CHARACTERS_A_TOKEN = 3
-_TOKENS_AROUND_AN_EDGE = 5
 # Half of a reply is kept free, since tokenisers differ and models exceed the stated length.
 _TOKENS_FOR_EDGES = MAX_TOKENS // 2
 
 
 @dataclass(frozen=True)
 class WholeGraph:
+    edition: Edition
     problem: Problem
     effects: tuple[str, ...]
     """The variables whose causes are asked for: all of them, unless the graph is split."""
 
-    def generate_prompt(self) -> str:
-        return self._prompt("", GENERATE)
+    def generate(self) -> Question[list[Edge]]:
+        return self._question("", wording.GENERATE)
 
-    def aggregate_prompt(self, candidates: Sequence[Sequence[Edge]], union: bool) -> str:
+    def generate_together(self, k: int) -> Question[list[list[Edge]]]:
+        request = wording.GENERATE_TOGETHER.format(k=k)
+        question = self.edition.graphs(
+            self.problem, request, k, context=[self._part()], effects=self.effects
+        )
+        return question.then(lambda graphs: [self._own(edges) for edges in graphs])
+
+    def aggregate(self, candidates: Sequence[Sequence[Edge]], union: bool) -> Question[list[Edge]]:
         shown = "\n\n".join(
             f"Candidate graph {number}:\n{edge_lines(edges)}"
             for number, edges in enumerate(candidates, 1)
         )
-        return self._prompt(shown, f"{AGGREGATE} {UNION_ONLY}" if union else AGGREGATE)
+        limit = f" {wording.ONLY_THEIR_RELATIONS}" if union else ""
+        return self._question(shown, wording.MERGE_GRAPHS + limit)
 
-    def improve_prompt(self, edges: Sequence[Edge]) -> str:
-        shown = f"Current graph:\n{edge_lines(edges)}"
-        return self._prompt(shown, f"{IMPROVE} Give the whole improved graph.")
-
-    def read(self, text: str) -> list[Edge] | None:
-        edges = read_edges(text, self.problem.variables)
-        return edges and self._own(edges)
-
-    def question_for_several(self, k: int) -> Question[list[list[Edge]]]:
-        def read(text: str) -> list[list[Edge]] | None:
-            graphs = read_graphs(text, self.problem.variables, k)
-            return graphs and [self._own(edges) for edges in graphs]
-
-        request = f"{GENERATE_TOGETHER.format(k=k)} {GRAPHS_FORMAT}"
-        return Question(Call(prompt(self.problem, self._block(), request)), read)
+    def improve(self, edges: Sequence[Edge]) -> Question[list[Edge]]:
+        return self._question(f"Current graph:\n{edge_lines(edges)}", wording.IMPROVE_GRAPH)
 
     def well_formed(self, edges: Sequence[Edge]) -> list[Edge]:
         return well_formed(edges, self.problem.variables)
 
-    def score(self, edges: Sequence[Edge]) -> float:
-        return coherence(edges, self.problem.variables, len(self.effects))
+    def scores(self, thoughts: Sequence[Sequence[Edge]]) -> list[float]:
+        return [coherence(edges, self.problem.variables, len(self.effects)) for edges in thoughts]
 
-    def _prompt(self, shown: str, request: str) -> str:
-        return wording().graph(self.problem, [shown, self._block()], request, len(self.effects))
+    def _question(self, shown: str, request: str) -> Question[list[Edge]]:
+        context = [shown, self._part()]
+        question = self.edition.graph(self.problem, request, context=context, effects=self.effects)
+        return question.then(self._own)
 
-    def _block(self) -> str:
+    def _part(self) -> str:
         split = len(self.effects) < len(self.problem.variables)
-        return f"{BLOCK}{name_list(self.effects)}." if split else ""
+        return f"{wording.ONLY_THESE_EFFECTS}{name_list(self.effects)}." if split else ""
 
     def _own(self, edges: Sequence[Edge]) -> list[Edge]:
         elsewhere = set(self.problem.variables) - set(self.effects)
         return [edge for edge in edges if edge[1] not in elsewhere]
 
 
-def whole_graph_tasks(problem: Problem, split: bool = True) -> list[WholeGraph]:
+def whole_graph_tasks(edition: Edition, problem: Problem, split: bool = True) -> list[WholeGraph]:
     """One task, or as many as it takes for each one's longest edge list to fit a reply.
 
     The variables are dealt out in turn, and each task asks for the causes of its own. Every edge
     then belongs to exactly one task, and every task sees all variables.
     """
     names = problem.variables
-    name_tokens = sum(map(len, names)) / max(1, len(names)) / _CHARACTERS_A_TOKEN
-    tokens = DENSEST * len(names) * (2 * name_tokens + _TOKENS_AROUND_AN_EDGE)
+    an_edge = 2 * wording.tokens_a_name(names) + edition.tokens_around_an_edge
+    tokens = DENSEST * len(names) * an_edge
     blocks = min(len(names), math.ceil(tokens / _TOKENS_FOR_EDGES)) if split else 1
-    return [WholeGraph(problem, names[start::blocks]) for start in range(blocks)]
+    return [WholeGraph(edition, problem, names[start::blocks]) for start in range(blocks)]

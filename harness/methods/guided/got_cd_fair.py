@@ -19,19 +19,18 @@ def got_cd_fair(problem: Problem, provider: Provider, *, k: int = 3) -> Graph:
     Example:
         graph = load_method("got-cd-fair")(replace(problem, protected="sex", outcome="pay"), model)
     """
-    from harness.methods.guided.steps.by_edition import obeying, votes_on
     from harness.methods.guided.steps.region import Region
+    from harness.methods.guided.steps.voting import votes_on_graphs
 
     if not problem.protected or not problem.outcome or problem.protected == problem.outcome:
         raise InputError(
             "got-cd-fair needs a protected attribute and an outcome; name two columns with "
             "--protected and --outcome, or give the benchmark a `path`."
         )
-    votes = votes_on(problem)
-    votes.generate(provider, k)
+    votes = votes_on_graphs(problem, provider, k, "got-cd-fair")
     region = Region(votes, problem.protected, problem.outcome)
     region.ask_about_ends(provider)
     region.weigh()
     region.ask_about_doubtful_edges(provider)
     region.weigh()
-    return obeying(problem, region.graph(), "got-cd-fair")
+    return region.graph()

@@ -18,9 +18,8 @@ def got_cd_guided(problem: Problem, provider: Provider, *, k: int = 3) -> Graph:
     Example:
         graph = load_method("got-cd-guided[k=5]")(problem, provider)
     """
-    from harness.methods.guided.steps.by_edition import obeying, votes_on
+    from harness.methods.guided.steps.voting import votes_on_graphs
 
-    votes = votes_on(problem)
-    votes.generate(provider, k)
+    votes = votes_on_graphs(problem, provider, k, "got-cd-guided")
     chances = votes.weigh().edges()
-    return obeying(problem, votes.graph(votes.ranked(chances), chances), "got-cd-guided")
+    return votes.graph(votes.ranked(chances), chances)

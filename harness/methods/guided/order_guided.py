@@ -3,7 +3,6 @@
 from harness.data.problem import Problem
 from harness.errors import InputError
 from harness.graph import Graph
-from harness.llm.editions import at_least_edition
 from harness.llm.provider import Provider
 from harness.methods.registry import method
 
@@ -30,9 +29,8 @@ def order_guided(
             f"order-guided cannot have shuffles={shuffles} and pairs={pairs}; give at least 1 "
             "shuffle, and 0 or more pairs."
         )
-    with at_least_edition(2):
-        advice = OrderAdvice(problem, provider)
-        if len(problem.variables) > 1:
-            advice.ask_for_orders(shuffles)
-            advice.ask_about_open_directions(advice.weigh().edges(), pairs)
-        return advice.final_graph()
+    advice = OrderAdvice(problem, provider)
+    if len(problem.variables) > 1:
+        advice.ask_for_orders(shuffles)
+        advice.ask_about_open_directions(advice.weigh().edges(), pairs)
+    return advice.final_graph()

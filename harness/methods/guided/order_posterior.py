@@ -14,6 +14,6 @@ def order_posterior(problem: Problem, provider: Provider | None = None) -> Graph
         graph = load_method("order-posterior")(problem)
         graph.confidence  # the chance of each edge, kept or not
     """
-    from harness.methods.guided.steps.averaging import Averaging
+    from harness.editions.sampler.averaging import Averaging
 
     return Averaging(problem).search()

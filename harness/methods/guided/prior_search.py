@@ -26,7 +26,7 @@ def search_with_prior(problem: Problem, log_odds: pd.DataFrame) -> Graph:
         graph = search_with_prior(problem, pair_odds(problem, provider))
         graph.confidence  # the chance of each edge, kept or not
     """
-    from harness.methods.guided.steps.averaging import Averaging
+    from harness.editions.sampler.averaging import Averaging
     from harness.methods.pair_prior import as_matrix, leaning_from
 
     averaging = Averaging(problem)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import fmean
 
-from harness.llm.editions import FIRST_EDITION
+from harness.records.schema import edition_of
 from harness.report.measures import F1, Measure
 from harness.report.ranking.boards import Board
 from harness.report.ranking.entries import Entry
@@ -19,8 +19,8 @@ UNGUIDED = {
     "got-cd-fair": "order-posterior",
     "pc-llm": "pc",
 }
-# In the first edition of the prompts these had a search of their own, which no method runs alone.
-_OWN_SEARCH_AT_FIRST = ("got-cd-guided", "got-cd-fair")
+# Their search is their edition's, which may be one that no method runs alone.
+_SEARCHING_BY_EDITION = ("got-cd-guided", "got-cd-fair")
 
 
 @dataclass(frozen=True)
@@ -76,8 +76,9 @@ def model_gains(board: Board) -> dict[tuple[Entry, Entry], Paired]:
 
 
 def _has_own_search(board: Board, entry: Entry) -> bool:
-    editions = {record["stamp"].get("edition", FIRST_EDITION) for record in board.records(entry)}
-    return entry.method in _OWN_SEARCH_AT_FIRST and FIRST_EDITION in editions
+    editions = {edition_of(record["stamp"]) for record in board.records(entry)}
+    has_control = all(edition.guided_methods_have_a_control for edition in editions)
+    return entry.method in _SEARCHING_BY_EDITION and not has_control
 
 
 def outcome(test: Paired | None) -> str:

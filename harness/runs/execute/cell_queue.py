@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 
 from harness.data.problem import Engine
 from harness.errors import CellFailed
-from harness.llm import ModelStore, Provider
+from harness.llm import ModelStore
 from harness.llm.recording.misses import NotRecorded
+from harness.llm.source import Source
 from harness.methods.calling.pool import Pool
 from harness.records.schema import Record
 from harness.runs.execute.cell_work import CellInputs, failed_outcome, perform
@@ -19,7 +20,7 @@ from harness.runs.execute.resume import Finished
 from harness.runs.execute.run_state import Run
 from harness.runs.execute.stamping import make_record
 from harness.runs.plan.jobs import Job
-from harness.runs.replies.sources import BegunCells, ReplySource
+from harness.runs.replies.sources import BegunCells, Sources
 
 if TYPE_CHECKING:
     from harness.runs.execute.cluster import Cluster
@@ -30,7 +31,7 @@ _SECONDS_BETWEEN_REPORTS = 0.5
 @dataclass
 class CellQueue:
     state: Run
-    source: ReplySource
+    sources: Sources
     store: ModelStore | None
     cluster: Cluster | None
     finished: Finished | None
@@ -89,9 +90,9 @@ class CellQueue:
         return job.is_optional and not self._is_live(job) and job.cell not in self._begun
 
     def _run(self, job: Job) -> None:
-        with self.source.provider_for(job, self.store) as provider:
-            reused = self.finished and self.finished.find(job, provider)
-            record = reused or self._compute(job, provider)
+        with self.sources.for_job(job, self.store) as source:
+            reused = self.finished and self.finished.find(job, source)
+            record = reused or self._compute(job, source)
         with self._lock:
             if record is None or self._is_by_chance(job, record):
                 self.state.left_out.append(job.cell)
@@ -100,33 +101,33 @@ class CellQueue:
             self.state.done += 1
             self.state.reused += bool(reused)
             self.state.records += [{"suite": suite, **record} for suite in job.suites]
-            if provider and self.store:
-                self.state.used[job.cell] = set(provider.used_replies())
+            if source and self.store:
+                self.state.used[job.cell] = set(source.used_replies())
 
     def _is_by_chance(self, job: Job, record: Record) -> bool:
         """A method that was never recorded must not be ranked on the cells that need no call."""
         unasked = self._may_be_left_out(job) and not record["usage"]["calls"]
         return unasked and not self._begun.on_any_benchmark(job.cell)
 
-    def _compute(self, job: Job, provider: Provider | None) -> Record | None:
+    def _compute(self, job: Job, source: Source | None) -> Record | None:
         """None if it is left out. It is tried first, as other cells' cassettes may answer it."""
         if self._may_be_left_out(job) and not self._begun.any_on(job.cell.benchmark):
             return None
-        inputs = CellInputs.of(job, self.engine, provider)
+        inputs = CellInputs.of(job, self.engine, source)
         try:
             if self.cluster and not self._is_live(job):
-                outcome = self.cluster.perform(inputs, job, provider)
+                outcome = self.cluster.perform(inputs, job, source)
             else:
-                source = provider.complete_all if provider else None
-                outcome = perform(inputs, self._pool, source, here=self._waits(job))
+                replies = source.complete_all if source else None
+                outcome = perform(inputs, self._pool, replies, here=self._waits(job))
         except CellFailed as error:
             if isinstance(error, NotRecorded):
                 if self._may_be_left_out(job):
                     return None
                 self.state.unrecorded[job.cell] = str(error)
             outcome = failed_outcome(inputs, str(error))
-        record = make_record(job, outcome, provider, self.engine)
+        record = make_record(job, outcome, source, self.engine)
         # A failure may be the machine's, such as a lack of time or memory, so it is tried again.
         if self.finished and record["status"] != "failed":
-            self.finished.keep(job, provider, record)
+            self.finished.keep(job, source, record)
         return record

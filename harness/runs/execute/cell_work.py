@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from harness.data.problem import Engine, Problem
-from harness.llm.provider import Provider, Usage
+from harness.llm.provider import Usage
+from harness.llm.source import Source
 from harness.methods.calling.attempt import Answer, failure
 from harness.methods.calling.pool import TRUSTED, Pool
 from harness.methods.calling.relay import CompleteAll, Meter, ModelEdition
@@ -30,12 +31,12 @@ class CellInputs:
     time_limit: float
 
     @classmethod
-    def of(cls, job: Job, engine: Engine, provider: Provider | None = None) -> CellInputs:
+    def of(cls, job: Job, engine: Engine, source: Source | None = None) -> CellInputs:
         cell, benchmark = job.cell, job.benchmark
         codes = benchmark.codes if cell.variant == "anonymous" else {}
         return cls(
             PackedMethod.of(job.method),
-            ModelEdition.of(provider),
+            ModelEdition.of(source),
             benchmark.problem(cell.variant, cell.n, cell.repeat, engine),
             Truth.of(benchmark, cell.n, cell.repeat, cell.variant),
             {code: name for name, code in codes.items()},
@@ -52,10 +53,10 @@ class Outcome:
 
 
 def perform(
-    inputs: CellInputs, pool: Pool, source: CompleteAll | None, *, here: bool = False
+    inputs: CellInputs, pool: Pool, replies: CompleteAll | None, *, here: bool = False
 ) -> Outcome:
     """`here` is for a built-in method that mostly waits on a live model."""
-    meter = Meter(source)
+    meter = Meter(replies)
     if inputs.method.spec == CEILING.spec:
         answer = Answer(cpdag(inputs.truth.reference))
     elif here:

@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from harness.errors import CellFailed, HarnessError, InputError, RunStopped
-from harness.llm import Call, Provider, Reply
+from harness.llm import Call, Reply
+from harness.llm.source import Source
 from harness.methods import Method
 from harness.methods.calling.pool import Pool
 from harness.methods.parameters import format_parameters
@@ -64,17 +65,17 @@ class Cluster:
     def stop(self) -> None:
         self._stopped.set()
 
-    def perform(self, inputs: CellInputs, job: Job, provider: Provider | None) -> Outcome:
+    def perform(self, inputs: CellInputs, job: Job, source: Source | None) -> Outcome:
         from distributed import KilledWorker
 
-        remote = provider.portable() if provider else None
+        remote = source.portable() if source else None
         parcel = _Parcel(inputs, remote, _MethodFiles.of(job.method), code_sha256())
         try:
             outcome, asked = self._result(self._client.submit(_perform, parcel, pure=False))
         except KilledWorker:
             return failed_outcome(inputs, "The cell ended each Dask worker that ran it.")
-        if provider:
-            provider.catch_up(asked)  # So that the stamp, and any miss, are the client's own.
+        if source:
+            source.catch_up(asked)  # So that the stamp, and any miss, are the client's own.
         assert outcome is not None
         return outcome
 
@@ -117,15 +118,15 @@ class _MethodFiles:
 @dataclass
 class _Parcel:
     inputs: CellInputs
-    provider: Provider | None
+    source: Source | None
     files: _MethodFiles | None
     code_sha256: str
     asked: list[Sequence[Call]] = field(default_factory=list)
 
     def complete_all(self, calls: Sequence[Call]) -> list[Reply]:
-        assert self.provider is not None
+        assert self.source is not None
         self.asked.append(calls)
-        return self.provider.complete_all(calls)
+        return self.source.complete_all(calls)
 
 
 def _perform(parcel: _Parcel) -> tuple[Outcome | None, list[Sequence[Call]]]:

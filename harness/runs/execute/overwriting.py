@@ -5,9 +5,8 @@ from pathlib import Path
 
 from harness.errors import InputError
 from harness.llm import ModelStore
-from harness.llm.editions import FIRST_EDITION
 from harness.records.cells import Cell
-from harness.records.schema import Stamp
+from harness.records.schema import Stamp, edition_of
 from harness.records.store import read_records
 from harness.runs.plan.jobs import Job
 from harness.storage.safe_names import safe_name
@@ -33,6 +32,6 @@ def refuse_other_settings(out: Path | None, jobs: Sequence[Job], store: ModelSto
 def _is_another(stamp: Stamp, store: ModelStore) -> bool:
     if "replies_sha256" not in stamp:
         return False
-    if stamp.get("edition", FIRST_EDITION) != store.edition:
+    if edition_of(stamp) != store.edition:
         return True
-    return store.edition > FIRST_EDITION and stamp.get("settings") != store.terms.settings
+    return "settings" in stamp and stamp["settings"] != store.settings.stamp

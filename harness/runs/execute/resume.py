@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 import harness
-from harness.llm.provider import Provider
+from harness.llm.source import Source
 from harness.records.schema import FORMAT, Record
 from harness.runs.plan.jobs import Job
 from harness.storage.atomic import write_atomic
@@ -24,28 +24,28 @@ class Finished:
     def __init__(self, out: Path, engine: str) -> None:
         self._folder, self._engine = out / FOLDER, engine
 
-    def find(self, job: Job, provider: Provider | None) -> Record | None:
+    def find(self, job: Job, source: Source | None) -> Record | None:
         if not job.method.reloadable:
             return None  # A notebook's function may read anything around it.
         # Anything amiss with the file only means that the cell runs again.
         with suppress(OSError, ValueError, KeyError, TypeError):
             entry = json.loads(self._path(job).read_bytes())
-            if entry["fingerprint"] != self._fingerprint(job, provider):
+            if entry["fingerprint"] != self._fingerprint(job, source):
                 return None
-            if provider and not provider.holds(entry["replies"]):
+            if source and not source.holds(entry["replies"]):
                 return None
             return entry["record"]
         return None
 
-    def keep(self, job: Job, provider: Provider | None, record: Record) -> None:
+    def keep(self, job: Job, source: Source | None, record: Record) -> None:
         used = {}
-        if provider:
+        if source:
             # A finished cell never runs again, so the replies that it copied must be on disk.
-            provider.save()
-            used = provider.used_replies()
+            source.save()
+            used = source.used_replies()
         entry = {
             "format": FORMAT,
-            "fingerprint": self._fingerprint(job, provider),
+            "fingerprint": self._fingerprint(job, source),
             "replies": {key: used[key].answer_sha256 for key in sorted(used)},
             "record": record,
         }
@@ -54,14 +54,14 @@ class Finished:
     def _path(self, job: Job) -> Path:
         return self._folder / f"{hashlib.sha256(repr(job.cell).encode()).hexdigest()[:24]}.json"
 
-    def _fingerprint(self, job: Job, provider: Provider | None) -> list[str | None]:
+    def _fingerprint(self, job: Job, source: Source | None) -> list[str | None]:
         return [
             code_sha256(),
             job.method.source_sha256,
             job.method.helpers_sha256,
             job.benchmark.reference_sha256,
             self._engine,
-            provider.fingerprint() if provider else None,
+            source.fingerprint() if source else None,
         ]
 
 

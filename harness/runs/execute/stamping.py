@@ -2,8 +2,8 @@
 
 from dataclasses import asdict
 
-from harness.llm.provider import Provider
-from harness.llm.readings import Readings
+from harness.chat.readings import Readings
+from harness.llm.source import Source
 from harness.methods.calling.attempt import failed_replies_warning
 from harness.metrics.registry import revised_metrics
 from harness.records.schema import FORMAT, Record
@@ -15,9 +15,9 @@ from harness.storage.plain_json import storable
 _KEY_DIGITS = 16
 
 
-def make_record(job: Job, outcome: Outcome, provider: Provider | None, engine: str) -> Record:
+def make_record(job: Job, outcome: Outcome, source: Source | None, engine: str) -> Record:
     answer, graph, failed = outcome.answer, outcome.answer.graph, outcome.usage.failed_replies
-    cautions = provider.cautions() if provider else []
+    cautions = source.cautions() if source else []
     return storable(
         {
             "format": FORMAT,
@@ -29,27 +29,26 @@ def make_record(job: Job, outcome: Outcome, provider: Provider | None, engine: s
             "edges": graph.edges,
             "undirected": graph.undirected,
             **outcome.judged,
-            "usage": {**asdict(outcome.usage), "cost": provider.cost() if provider else None},
-            "calls": _calls(provider, answer.readings) if provider else [],
+            "usage": {**asdict(outcome.usage), "cost": source.cost() if source else None},
+            "calls": _calls(source, answer.readings) if source else [],
             "warnings": [*graph.warnings, *cautions, *failed_replies_warning(failed)],
-            "reader_warnings": answer.readings.warnings,
             "confidence": [[*edge, value] for edge, value in graph.confidence.items()],
             "trace": graph.trace,
-            "stamp": _stamp(job, provider, engine),
+            "stamp": _stamp(job, source, engine),
         }
     )
 
 
-def _calls(provider: Provider, readings: Readings) -> list[dict[str, object]]:
+def _calls(source: Source, readings: Readings) -> list[dict[str, object]]:
     calls: list[dict[str, object]] = []
-    own = {key: each for key, each in provider.used_replies().items() if not each.identity.bank}
+    own = {key: each for key, each in source.used_replies().items() if not each.identity.bank}
     for key, interaction in own.items():
         span = interaction.completion and readings.span_in(interaction.reply().text)
         calls.append({"key": key[:_KEY_DIGITS], **({"read": [span]} if span else {})})
     return calls
 
 
-def _stamp(job: Job, provider: Provider | None, engine: str) -> dict[str, object]:
+def _stamp(job: Job, source: Source | None, engine: str) -> dict[str, object]:
     method = job.method
     stamp: dict[str, object] = {
         "engine": engine,
@@ -62,8 +61,8 @@ def _stamp(job: Job, provider: Provider | None, engine: str) -> dict[str, object
         stamp |= {"source_sha256": method.source_sha256, "summary": method.summary}
         if helpers := method.helpers_sha256:
             stamp["helpers_sha256"] = helpers
-    if provider:
-        stamp |= {"edition": provider.edition, **provider.provenance()}
+    if source:
+        stamp |= {"edition": source.edition.number, **source.provenance()}
     if revised := revised_metrics():
         stamp["metric_versions"] = revised
     return stamp

@@ -24,7 +24,7 @@ from harness.runs.plan.jobs import Job, Plan
 from harness.runs.plan.selection import Selection
 from harness.runs.plan.stored_cells import StoredCells, may_lack_cells
 from harness.runs.replies.rehearsal import rehearse_all
-from harness.runs.replies.sources import ReplySource, plan_for
+from harness.runs.replies.sources import Sources, plan_for
 
 if TYPE_CHECKING:
     from harness.runs.execute.cluster import Cluster
@@ -87,15 +87,15 @@ def run(
     """
     selection = selection or Selection()
     execution = Execution(engine, jobs, resume, scheduler, progress)
-    source = ReplySource(live, cassettes, also_read)
-    plan = plan_for(selection, model, source, time_limit)
+    sources = Sources(live, cassettes, also_read)
+    plan = plan_for(selection, model, sources, time_limit)
     if against is not None and not selection.methods and may_lack_cells(plan):
-        stored = StoredCells(read_suites(Path(against)), source.has_begun)
+        stored = StoredCells(read_suites(Path(against)), sources.has_begun)
         plan = stored.narrow(plan, only_held_suites=selection.has_all_suites)
-    return run_plan(plan, source, execution, None if out is None else Path(out))
+    return run_plan(plan, sources, execution, None if out is None else Path(out))
 
 
-def run_plan(plan: Plan, source: ReplySource, execution: Execution, out: Path | None = None) -> Run:
+def run_plan(plan: Plan, sources: Sources, execution: Execution, out: Path | None = None) -> Run:
     state = Run(
         ", ".join(plan.models), len(plan.jobs), broken=plan.broken, unfetched=plan.unfetched
     )
@@ -105,14 +105,14 @@ def run_plan(plan: Plan, source: ReplySource, execution: Execution, out: Path | 
         groups[job.cell.model or plan.models[0]].append(job)
     for model, jobs in groups.items():  # Whatever is refused, is refused before any work.
         if asking := [job for job in jobs if job.cell.model]:
-            refuse_other_settings(out, asking, source.preview(model))
+            refuse_other_settings(out, asking, sources.preview(model))
     with ExitStack() as stack:
         cluster = stack.enter_context(_cluster(execution.scheduler))
         sweep = _Sweep(state, plan.suites, execution, out, cluster)
         for benchmark in {job.cell.benchmark: job.benchmark for job in plan.jobs}.values():
             state.cards[benchmark.name] = card(benchmark)
         for model, jobs in groups.items():
-            source = sweep.run_model(model, jobs, source)
+            sources = sweep.run_model(model, jobs, sources)
     state.records.sort(key=lambda record: (record["suite"], Cell.of(record).order))
     state.warnings += left_out_notes(state)
     return state
@@ -134,19 +134,19 @@ class _Sweep:
     out: Path | None
     cluster: Cluster | None
 
-    def run_model(self, model: str, jobs: list[Job], source: ReplySource) -> ReplySource:
-        """Returns the source for the next model, with what is left of its limits."""
+    def run_model(self, model: str, jobs: list[Job], sources: Sources) -> Sources:
+        """Returns the sources for the next model, with what is left of its limits."""
         state, out, how = self.state, self.out, self.execution
         asking = sorted({job.cell.benchmark for job in jobs if job.cell.model})
         with ExitStack() as stack:
-            if store := source.open(model) if asking else None:
+            if store := sources.open(model) if asking else None:
                 stack.enter_context(store)
                 for name in asking:
-                    store.shelf(name)  # Meet any other recorder before money is spent.
+                    store.cassettes_of(name)  # Meet any other recorder before money is spent.
             report = self._reporter(store)
             stages = [jobs]
             if store and store.live:
-                jobs = self._rehearse(model, jobs, source, report)
+                jobs = self._rehearse(model, jobs, sources, report)
                 # Suite by suite, so that a recording that is cut short leaves whole ones.
                 stages = [[job for job in jobs if job.suites[0] == name] for name in self.suites]
             if out is not None:
@@ -154,13 +154,13 @@ class _Sweep:
                 stack.callback(lambda: write_results(out, state.results.records))
             finished = Finished(out, how.engine) if out is not None and how.resume else None
             size = how.jobs or default_jobs()
-            queue = CellQueue(state, source, store, self.cluster, finished, how.engine, size)
+            queue = CellQueue(state, sources, store, self.cluster, finished, how.engine, size)
             try:
                 queue.run(stages, report)
             except (RunStopped, ServiceError) as error:
                 raise type(error)(f"{error} {self._what_is_complete(model, jobs)}") from None
             state.warnings += store.warnings if store else []
-        return source.after(store)
+        return sources.after(store)
 
     def _what_is_complete(self, model: str, jobs: list[Job]) -> str:
         done = {Cell.of(record) for record in self.state.records}
@@ -175,11 +175,11 @@ class _Sweep:
         )
 
     def _rehearse(
-        self, model: str, jobs: list[Job], source: ReplySource, report: Callable[[], None]
+        self, model: str, jobs: list[Job], sources: Sources, report: Callable[[], None]
     ) -> list[Job]:
         """The longest chains of calls start first, as they decide when a recording ends."""
         # This also loads the methods' modules, which threads must not race to import.
-        estimate, rehearsals = rehearse_all(jobs, model, source, report)
+        estimate, rehearsals = rehearse_all(jobs, model, sources, report)
         self.state.expected_calls += estimate.calls
         chains = {cell: rehearsal.longest_chain for cell, rehearsal in rehearsals.items()}
         return sorted(jobs, key=lambda job: -chains.get(job.cell, 0))

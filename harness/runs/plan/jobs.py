@@ -11,6 +11,7 @@ from pathlib import Path
 from harness.data.benchmarks.benchmark import Benchmark
 from harness.data.benchmarks.folders import list_benchmarks, load_benchmark
 from harness.errors import InputError
+from harness.llm.recording.model_names import base_name
 from harness.methods import Method
 from harness.methods.calling.describing import describe_method
 from harness.methods.calling.worker import check_time_limit
@@ -100,6 +101,9 @@ def make_plan(
                 jobs[cell] = _in_suite(jobs.get(cell, new), suite.name, optional)
     ordered = sorted(jobs.values(), key=lambda job: job.cell.order)
     reasons = list(dict.fromkeys(map(str, broken)))
+    asked = {job.cell.model for job in ordered}
+    names = dict.fromkeys(name for model in models for name in (model, base_name(model)))
+    models = [name for name in names if name in asked] or models
     return Plan(ordered, models, reasons, sorted(set(unfetched)), [each.name for each in suites])
 
 
@@ -117,7 +121,8 @@ def _load_methods(
 def _cells(
     selection: Selection, suite: Suite, benchmark: Benchmark, method: Method, model: str
 ) -> Iterator[Cell]:
-    asked = model if method.uses_model else None
+    # No edition governs the bank, so its cells are the same for all of a model's recordings.
+    asked = base_name(model) if method.asks_only_bank else model if method.uses_model else None
     recorded = method.uses_model and not (method.asks_only_bank or is_simulated(model))
     repeats = selection.repeats or (suite.model_repeats if recorded else suite.repeats)
     usual = 0 if suite.names_only and not method.uses_data else benchmark.default_n

@@ -5,18 +5,19 @@ from __future__ import annotations
 import math
 import random
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from harness.chat.call import text_of
+from harness.editions import wording
+from harness.editions.second.edition import REASON_FIRST
+from harness.editions.wording import name_list
 from harness.graph import Edge, Graph
 from harness.graph.dags import without_feedback
-from harness.llm.call import text_of
-from harness.llm.provider import Call, Provider, Reply
+from harness.llm.provider import Call, Reply
+from harness.llm.source import Source
 from harness.methods.bank import QUESTION
-from harness.methods.got import got_cd_bfs, whole_graph
-from harness.methods.prompting import name_list
-from harness.methods.wording import REASON_FIRST
 from harness.records.cells import SIMULATED_MODEL
 from harness.runs.replies.expert_belief import expert_belief
 from harness.runs.replies.expert_orders import reply_about_order
@@ -35,7 +36,7 @@ CHARACTERS_A_TOKEN = 4
 _REASONING = "This sentence stands for a model's reasoning. " * 17
 
 
-class SimulatedExpert(Provider):
+class SimulatedExpert(Source):
     """`seed` fixes the belief. `shown` gives the names that prompts use, if they are others."""
 
     def __init__(
@@ -49,6 +50,9 @@ class SimulatedExpert(Provider):
         self._seed = f"{seed} {' '.join(truth.nodes)}"
         self._believed = expert_belief(truth, model, self._seed, shown)
         self.belief, self._noise = self._believed.graph, self._believed.noise
+
+    def complete_all(self, calls: Sequence[Call]) -> list[Reply]:
+        return list(map(self.complete, calls))
 
     def complete(self, call: Call) -> Reply:
         reply = self._bank_reply(call) if call.bank else self._any_reply(call)
@@ -107,7 +111,7 @@ class SimulatedExpert(Provider):
             return self._names(asked, question, edges)
         causes, effects = set(asked.causes), set(asked.effects)
         edges = [edge for edge in edges if edge[0] in causes and edge[1] in effects]
-        if whole_graph.UNION_ONLY in question:
+        if wording.ONLY_THEIR_RELATIONS in question:
             offered = set(question.splitlines())
             edges = [edge for edge in edges if " -> ".join(edge) in offered]
         lines = [f"{number}. {' -> '.join(edge)}" for number, edge in enumerate(edges, 1)]
@@ -123,7 +127,7 @@ class SimulatedExpert(Provider):
             end = int(asked.role == "causes")
             edges = [edge for edge in edges if edge[end] == asked.node]
             names = [edge[1 - end] for edge in edges]
-        if got_cd_bfs.UNION_ONLY in question:
+        if wording.ONLY_THEIR_NAMES in question:
             offered = ", ".join(re.findall(r"^Candidate \d+: (.*)", question, re.MULTILINE))
             names = [name for name in names if f", {name}, " in f", {offered}, "]
         return SimulatedAnswer(name_list(names), edges, names)

@@ -10,13 +10,13 @@ import math
 import random
 from collections.abc import Sequence
 
-from harness.llm.provider import Call, Reply
-from harness.methods.guided.steps.order_questions import (
+from harness.editions.wording import (
     DIRECTION_QUESTION,
     LISTING,
     ORDER_QUESTION,
+    name_list,
 )
-from harness.methods.prompting import name_list
+from harness.llm.provider import Call, Reply
 from harness.runs.replies.expert_belief import Belief
 
 # In units of the noise. Places run from 0 to 1; the rest are log-odds.

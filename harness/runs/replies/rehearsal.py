@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from harness.chat.identity import Identity
 from harness.errors import CellFailed
 from harness.llm import Call, LiveSettings, ModelStore, Reply
-from harness.llm.identity import Identity
 from harness.methods.calling.attempt import Answer, failure
 from harness.methods.calling.pool import Pool
 from harness.methods.calling.relay import Meter, ModelEdition
@@ -18,7 +18,7 @@ from harness.records.cells import Cell
 from harness.runs.plan.jobs import Job, Plan
 from harness.runs.plan.selection import Selection
 from harness.runs.replies.estimates import RecordingEstimate, combined
-from harness.runs.replies.sources import ReplySource, expert_for, plan_for
+from harness.runs.replies.sources import Sources, expert_for, plan_for
 
 
 @dataclass(frozen=True)
@@ -46,14 +46,14 @@ def rehearse(job: Job, store: ModelStore, pool: Pool) -> Rehearsal:
         return missing.setdefault(asked, expert.complete(asked.call()))
 
     def complete_all(calls: Sequence[Call]) -> list[Reply]:
-        replies = provider.complete_all(calls)
+        replies = source.complete_all(calls)
         waits.add(len(missing))
         return replies
 
     problem = job.benchmark.problem(cell.variant, cell.n, cell.repeat)
-    with store.provider(cell.benchmark, cell.name, cell.repeat) as provider:
-        provider.stand_in = stand_in
-        meter, model = Meter(complete_all), ModelEdition.of(provider)
+    with store.source(cell.benchmark, cell.name, cell.repeat) as source:
+        source.stand_in = stand_in
+        meter, model = Meter(complete_all), ModelEdition.of(source)
         try:
             if job.method.built_in:
                 answer = solve_here(job.method, problem, model, meter)
@@ -62,7 +62,7 @@ def rehearse(job: Job, store: ModelStore, pool: Pool) -> Rehearsal:
                 answer = solve_apart(pool, packed, problem, model, meter, job.time_limit)
         except CellFailed as error:
             answer = failure(problem, str(error))
-    return Rehearsal(set(provider.used), missing, answer, len(waits - {0}))
+    return Rehearsal(set(source.used), missing, answer, len(waits - {0}))
 
 
 def estimate(
@@ -81,19 +81,21 @@ def estimate(
     >>> estimate(Selection(benchmarks="asia", methods="llm-pairwise"), model="gpt-4o-mini").calls
     28
     """
-    source = ReplySource(live or LiveSettings(), cassettes)
-    return estimate_plan(plan_for(selection or Selection(), model, source, time_limit), source)
+    sources = Sources(live or LiveSettings(), cassettes)
+    return estimate_plan(plan_for(selection or Selection(), model, sources, time_limit), sources)
 
 
-def estimate_plan(plan: Plan, source: ReplySource) -> RecordingEstimate:
-    return combined([rehearse_all(plan.jobs, each, source)[0] for each in plan.models], plan.broken)
+def estimate_plan(plan: Plan, sources: Sources) -> RecordingEstimate:
+    return combined(
+        [rehearse_all(plan.jobs, each, sources)[0] for each in plan.models], plan.broken
+    )
 
 
 def rehearse_all(
-    jobs: Sequence[Job], model: str, source: ReplySource, report: Callable[[], None] = lambda: None
+    jobs: Sequence[Job], model: str, sources: Sources, report: Callable[[], None] = lambda: None
 ) -> tuple[RecordingEstimate, dict[Cell, Rehearsal]]:
     """Of the jobs that ask `model`."""
-    store = source.preview(model)
+    store = sources.preview(model)
     assert store is not None
     rehearsals: dict[Cell, Rehearsal] = {}
     asking = [job for job in jobs if job.cell.model == model]

@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from harness.chat.call import Call, Reply
 from harness.graph import Edge
-from harness.llm.call import Call, Reply
 
 CONFIDENCE = 0.9
 _EFFECT_KEYS = re.compile(r"effect|target|child|^to$|dst|head", re.IGNORECASE)

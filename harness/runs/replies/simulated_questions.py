@@ -4,13 +4,13 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from harness.editions import wording
+from harness.editions.first import edition as first_wording
+from harness.editions.second import edition as second_wording
+from harness.editions.second.prose.masking import MASK, PADDING, Masks, masks_for
+from harness.editions.third.edition import EDGES_SHOWN
+from harness.editions.wording import Role
 from harness.graph import Edge
-from harness.methods import traversal, wording
-from harness.methods.builtin import llm_bfs_chat, llm_triplet
-from harness.methods.edition1 import wording as first_wording
-from harness.methods.got import whole_graph
-from harness.methods.replies import Role
-from harness.methods.replies.masking import MASK, PADDING, Masks, masks_for
 
 _OPTION = re.compile(
     r"(?:^|(?<=[.?:;] )|(?=\())\(?([A-E])[.):] (.+?)(?= \(?[B-E][.):] |$)", re.MULTILINE
@@ -81,24 +81,24 @@ def _edge(masked: str, masks: Masks) -> Edge | None:
 
 def _built_in(prompt: str, masks: Masks) -> Asked | None:
     nodes = masks.names
-    if traversal.ROOTS_QUESTION in prompt:
+    if wording.ROOTS_QUESTION in prompt:
         return AskedNames("roots")
     questions: tuple[tuple[str, Role], ...] = (
-        (traversal.EFFECTS_QUESTION, "effects"),
-        (llm_bfs_chat.CAUSED_QUESTION, "effects"),
-        (traversal.CAUSES_QUESTION, "causes"),
+        (wording.EFFECTS_QUESTION, "effects"),
+        (wording.CHAT_QUESTION, "effects"),
+        (wording.CAUSES_QUESTION, "causes"),
     )
     for node in nodes:
         for question, role in questions:
             if question.format(node=node) in prompt:
                 return AskedNames(role, node)
-    if llm_triplet.REQUEST in prompt:
+    if wording.TRIPLET_REQUEST in prompt:
         listed = re.findall(rf"^- ({MASK})", masks.hide(prompt), re.MULTILINE)
         three = masks.found("".join(listed))
         return AskedEdges(three, three)
-    several = re.search(whole_graph.GENERATE_TOGETHER.format(k=r"(\d+)"), prompt)
-    block = prompt.partition(whole_graph.BLOCK)[2].partition(".\n")[0]
-    if several or block or "Cause -> Effect" in prompt:
+    several = re.search(wording.GENERATE_TOGETHER.format(k=r"(\d+)"), prompt)
+    block = prompt.partition(wording.ONLY_THESE_EFFECTS)[2].partition(".\n")[0]
+    if several or block or "Cause -> Effect" in prompt or EDGES_SHOWN in prompt:
         effects = masks.found(masks.hide(block)) or nodes
         return AskedEdges(nodes, effects, int(several[1]) if several else 1)
     return None
@@ -126,12 +126,15 @@ def in_first_wording(prompt: str, asked: Asked, variables: int) -> str:
     """A built-in prompt as edition 1 put it, so that the expert makes the same slips in both."""
     if isinstance(asked, AskedEdges):
         form = first_wording.edges_format(variables, len(asked.effects))
-        return prompt.replace(wording.EDGES_FORMAT, form)
+        return prompt.replace(second_wording.EDGES_FORMAT, form)
     if isinstance(asked, AskedNames):
-        form, first_form = wording.NAME_LIST_FORMAT, first_wording.NAMES_FORMAT
+        form, first_form = second_wording.NAME_LIST_FORMAT, first_wording.NAMES_FORMAT
         gap = "\n" if "\n" in prompt.rpartition("\n\n")[2] else " "
     else:
         letters = "A or B" if len(asked.options) == 2 else "A, B or C"
-        form, first_form = wording.choice_format(letters), f"Answer with one letter: {letters}."
+        form, first_form = (
+            second_wording.choice_format(letters),
+            f"Answer with one letter: {letters}.",
+        )
         gap = "\n\n"
     return prompt.replace(f"{form}\n\n", "") + gap + first_form if form in prompt else prompt

@@ -9,12 +9,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.errors import InputError
-from harness.llm import LiveSettings, ModelStore, Provider
+from harness.llm import LiveSettings, ModelStore
 from harness.llm.recording.cassette import cassettes_in
 from harness.llm.recording.cassette_paths import model_folder
 from harness.llm.recording.manifest import recorded_models
+from harness.llm.recording.model_names import base_name
+from harness.llm.source import Source
 from harness.methods.parameters import expand_grid
-from harness.records.cells import BANK_MODEL, SHIPPED_MODEL, SIMULATED_MODEL, Cell, is_simulated
+from harness.records.cells import DEFAULT_MODELS, SIMULATED_MODEL, Cell, is_simulated
 from harness.runs.plan.jobs import Job, Plan, make_plan
 from harness.runs.plan.selection import Selection
 from harness.runs.replies.expert import SimulatedExpert
@@ -25,19 +27,20 @@ from harness.storage.safe_names import safe_name
 CASSETTES = Path("cassettes")
 
 
-def default_model(cassettes: str | Path | None) -> str:
-    """The only model in a folder that was named, or else the one that the project ships."""
+def default_models(cassettes: str | Path | None) -> list[str]:
+    """The recordings of the only model in a folder that was named, or else the shipped ones."""
     models = recorded_models(Path(cassettes)) if cassettes else []
-    if len(models) > 1 and SHIPPED_MODEL not in models:
+    if len({base_name(model) for model in models}) == 1:
+        return sorted(models, reverse=True)
+    shipped_ones = [model for model in DEFAULT_MODELS if model in models or not models]
+    if not shipped_ones:
         raise InputError(f"{cassettes} holds {', '.join(models)}; choose one with --model.")
-    return models[0] if len(models) == 1 else SHIPPED_MODEL
+    return shipped_ones
 
 
-def model_names(
-    model: str | Sequence[str] | None, cassettes: str | Path | None, live: LiveSettings | None
-) -> list[str]:
+def model_names(model: str | Sequence[str], live: LiveSettings | None) -> list[str]:
     """Each model once. The simulated expert's settings may be a grid."""
-    given = [model] if isinstance(model, str) else model or [default_model(cassettes)]
+    given = [model] if isinstance(model, str) else model
     grids = (expand_grid(each) if is_simulated(each) else [each] for each in given)
     names = list(dict.fromkeys(name for grid in grids for name in grid))
     for name in filter(is_simulated, names):
@@ -50,16 +53,22 @@ def model_names(
 def plan_for(
     selection: Selection,
     model: str | Sequence[str] | None,
-    source: ReplySource,
+    sources: Sources,
     time_limit: float | None,
 ) -> Plan:
-    """Where no model or folder is named and only a bank is asked, the shipped bank answers."""
-    plan = make_plan(selection, model_names(model, source.cassettes, source.live), time_limit)
-    asking = [job.method for job in plan.jobs if job.cell.model]
-    if model or source.cassettes or not (asking and all(each.asks_only_bank for each in asking)):
-        return plan
-    jobs = [replace(j, cell=replace(j.cell, model=j.cell.model and BANK_MODEL)) for j in plan.jobs]
-    return replace(plan, jobs=jobs, models=[BANK_MODEL])
+    """Where no model is named, the default one that has the most of the cells answers."""
+    if model:
+        return make_plan(selection, model_names(model, sources.live), time_limit)
+    defaults = default_models(sources.cassettes)
+    plan = make_plan(selection, defaults[:1], time_limit)
+    roots = [Path(sources.cassettes)] if sources.cassettes else [CASSETTES, shipped("cassettes")]
+
+    def cells_begun(name: str) -> int:
+        begun = BegunCells([model_folder(root, name) for root in roots])
+        return sum(job.cell in begun for job in plan.jobs if job.cell.model)
+
+    best = max(defaults, key=cells_begun)
+    return plan if best == defaults[0] else make_plan(selection, [best], time_limit)
 
 
 def open_store(
@@ -96,10 +105,14 @@ class BegunCells:
     """The cells that have a cassette of their own, finished or not, in one model's folders."""
 
     def __init__(self, folders: Sequence[Path]) -> None:
-        shelves = (shelf for folder in folders for shelf in folder.glob("*/"))
-        self._files = {(shelf.name, path.stem) for shelf in shelves for path in cassettes_in(shelf)}
+        benchmarks = (cassettes for folder in folders for cassettes in folder.glob("*/"))
+        self._files = {
+            (cassettes.name, path.stem)
+            for cassettes in benchmarks
+            for path in cassettes_in(cassettes)
+        }
         self._names = {name for _, name in self._files}
-        self._shelves = {shelf for shelf, _ in self._files}
+        self._benchmarks = {cassettes for cassettes, _ in self._files}
 
     def __contains__(self, cell: Cell) -> bool:
         return (safe_name(cell.benchmark), safe_name(cell.name)) in self._files
@@ -108,11 +121,11 @@ class BegunCells:
         return safe_name(cell.name) in self._names
 
     def any_on(self, benchmark: str) -> bool:
-        return safe_name(benchmark) in self._shelves
+        return safe_name(benchmark) in self._benchmarks
 
 
 @dataclass(frozen=True)
-class ReplySource:
+class Sources:
     """The folders of cassettes that a run reads, and the service that it may ask."""
 
     live: LiveSettings | None = None
@@ -131,7 +144,7 @@ class ReplySource:
         return store
 
     def preview(self, model: str) -> ModelStore | None:
-        """A store with the terms that `open` would give it, which sends and writes nothing."""
+        """A store with the settings that `open` would give it, which sends and writes nothing."""
         if not self.live:
             return self.open(model)
         root = self.cassettes or CASSETTES
@@ -140,7 +153,7 @@ class ReplySource:
         )
 
     @contextmanager
-    def provider_for(self, job: Job, store: ModelStore | None) -> Iterator[Provider | None]:
+    def for_job(self, job: Job, store: ModelStore | None) -> Iterator[Source | None]:
         cell = job.cell
         if cell.model is None:
             yield None
@@ -148,8 +161,8 @@ class ReplySource:
             yield expert_for(job, cell.model)
         else:
             command = self._command_for(job, store)
-            with store.provider(cell.benchmark, cell.name, cell.repeat, command) as provider:
-                yield provider
+            with store.source(cell.benchmark, cell.name, cell.repeat, command) as source:
+                yield source
 
     def _command_for(self, job: Job, store: ModelStore) -> str:
         model = ["--model", store.model, *store.server_flags]
@@ -165,7 +178,7 @@ class ReplySource:
             self._begun[model] = BegunCells(store.folders if store else [])
         return cell in self._begun[model]
 
-    def after(self, store: ModelStore | None) -> ReplySource:
+    def after(self, store: ModelStore | None) -> Sources:
         """The same source, with its limits lowered by what `store` spent."""
         if not (self.live and store):
             return self

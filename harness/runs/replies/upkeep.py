@@ -10,14 +10,14 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import unquote
 
+from harness.chat.responses import Flaw
 from harness.data.benchmarks.folders import load_benchmark
 from harness.errors import InputError
 from harness.llm import ModelStore
 from harness.llm.interaction import Interaction
+from harness.llm.recording.benchmark_cassettes import BenchmarkCassettes
 from harness.llm.recording.cassette import cassettes_in, read_cassette, write_cassette
 from harness.llm.recording.cassette_paths import BANK_FILE, model_folder
-from harness.llm.recording.shelf import Shelf
-from harness.llm.responses import Flaw
 from harness.methods import Method
 from harness.methods.calling.describing import describe_method
 from harness.methods.calling.pool import Pool
@@ -29,8 +29,8 @@ from harness.runs.plan.selection import Selection
 from harness.runs.replies.rehearsal import rehearse
 from harness.runs.replies.sources import (
     CASSETTES,
-    ReplySource,
-    default_model,
+    Sources,
+    default_models,
     plan_for,
 )
 
@@ -56,14 +56,14 @@ def conversation(
     """
     job = _job(benchmark, method, model, variant, n, repeat, time_limit, cassettes)
     own = [job.method.source.parent / CASSETTES] * (job.method.origin == "submission")
-    source = ReplySource(None, cassettes, own)
-    store = source.open(job.cell.model) if job.cell.model else None
-    with Pool(1) as pool, source.provider_for(job, store) as provider:
+    sources = Sources(None, cassettes, own)
+    store = sources.open(job.cell.model) if job.cell.model else None
+    with Pool(1) as pool, sources.for_job(job, store) as source:
         outcome = perform(
-            CellInputs.of(job, "fast", provider), pool, provider.complete_all if provider else None
+            CellInputs.of(job, "fast", source), pool, source.complete_all if source else None
         )
-    used = provider.used_replies() if provider else {}
-    return make_record(job, outcome, provider, "fast"), list(used.values())
+    used = source.used_replies() if source else {}
+    return make_record(job, outcome, source, "fast"), list(used.values())
 
 
 def _job(
@@ -79,7 +79,7 @@ def _job(
     if repeat < 0:
         raise InputError(f"There is no repeat {repeat}; repeats are numbered from 0.")
     selection = Selection(["paper"], [benchmark], [method], repeat + 1, n, [variant])
-    *others, job = plan_for(selection, model, ReplySource(None, cassettes), time_limit).jobs
+    *others, job = plan_for(selection, model, Sources(None, cassettes), time_limit).jobs
     if len(others) > repeat:
         raise InputError(f"{method} is a grid of several methods; give each parameter one value.")
     return job
@@ -113,7 +113,7 @@ def prune(
     {}
     """
     root = Path(cassettes or CASSETTES)
-    model = model or default_model(root)
+    model = model or default_models(root)[0]
     if not model_folder(root, model).is_dir():
         raise InputError(f"{root} holds no cassettes of {model}; check --cassettes and --model.")
     places = {load_benchmark(path).name: path for path in benchmarks}
@@ -129,9 +129,9 @@ def prune(
     unused = Unused()
     with Pool(1) as pool:
         for folder in sorted(model_folder(root, model).glob("*/")):
-            shelf = Shelf([folder])
+            held = BenchmarkCassettes([folder])
             if delete:
-                shelf.claim()
+                held.claim()
             try:
                 store, name = ModelStore(model, root), unquote(folder.name)
                 used = {
@@ -140,7 +140,7 @@ def prune(
                 }
                 _sift(used, unused, refusals, delete)
             finally:
-                shelf.release()
+                held.release()
     return unused
 
 

@@ -1,12 +1,12 @@
 import random
 
 import pytest
+from harness.llm.editions import using_edition
 from hypothesis import given
 from hypothesis import strategies as st
 
+from harness.chat.readings import Readings, noting_readings
 from harness.llm import Reply
-from harness.llm.editions import using_edition
-from harness.llm.readings import Readings, noting_readings
 from harness.methods.replies import read_choice, read_edges, read_graphs, read_names, read_order
 from tests.methods.replies import cases
 from tests.methods.replies.wrapping import outcomes

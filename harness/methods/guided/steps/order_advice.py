@@ -7,14 +7,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from harness.data.problem import Problem
+from harness.editions.sampler.advice_priors import priors_from_orders, self_agreement
+from harness.editions.sampler.averaging import Averaging
+from harness.editions.sampler.trust import Weighing
+from harness.editions.wording import name_list
 from harness.graph import Graph
 from harness.learning.arrays import Floats
-from harness.learning.orders.stances import self_agreement, stances_on_orders
-from harness.learning.orders.trust import Weighing
 from harness.llm.provider import Provider
-from harness.methods.guided.steps.averaging import Averaging
 from harness.methods.guided.steps.order_questions import OrderQuestions
-from harness.methods.prompting import name_list
 
 OPEN = 0.1
 """A direction is open if each way has this chance."""
@@ -66,8 +66,8 @@ class OrderAdvice(Averaging):
             )
 
     def weigh(self) -> Weighing:
-        stances = stances_on_orders(self._before, self._directions)
-        weighing = Weighing(self._families, stances, self.problem.seed)
+        priors = priors_from_orders(self._before, self._directions)
+        weighing = Weighing(self._families, priors, self.problem.seed)
         note = f"The model is trusted {weighing.order_trust:.0%} on which way causes run"
         self.trace.append({"step": "Weigh the advice against the data", "note": note})
         return weighing

@@ -8,19 +8,15 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
-from typing import TYPE_CHECKING
 
 import networkx as nx
 import numpy as np
 
+from harness.editions.tally import Tally
 from harness.graph import Edge, Graph, TraceStep, acyclic_subset
 from harness.llm.provider import Provider
 from harness.methods.builtin.llm_pairwise import ask_pairs
 from harness.methods.questions import causes_question, effects_question
-
-if TYPE_CHECKING:
-    from harness.methods.edition1.guided.guidance import Guidance
-    from harness.methods.guided.steps.votes import Votes
 
 # An audit assumes that nothing causes S and that Y causes nothing. Here the data can overrule it.
 AGAINST_A_CAUSE_OF_S, AGAINST_AN_EFFECT_OF_Y = -6.0, -3.0
@@ -35,8 +31,8 @@ Path = tuple[str, ...]
 
 
 class Region:
-    def __init__(self, guidance: Votes | Guidance, protected: str, outcome: str) -> None:
-        self._guidance, self._protected, self._outcome = guidance, protected, outcome
+    def __init__(self, votes: Tally, protected: str, outcome: str) -> None:
+        self._votes, self._protected, self._outcome = votes, protected, outcome
         self._chances = np.zeros((0, 0))
         self._paths: dict[Path, float] = {}
         self._on_a_path: dict[Edge, float] = {}
@@ -44,36 +40,39 @@ class Region:
 
     def ask_about_ends(self, provider: Provider) -> None:
         """What S causes, and what causes Y."""
-        problem, start, end = self._guidance.problem, self._protected, self._outcome
-        questions = [effects_question(problem, start), causes_question(problem, end)]
+        problem, start, end = self._votes.problem, self._protected, self._outcome
+        questions = [
+            effects_question(provider.edition, problem, start),
+            causes_question(provider.edition, problem, end),
+        ]
         ends = (
             {name: (start, name) for name in problem.variables if name != start},
             {name: (name, end) for name in problem.variables if name != end},
         )
         for edges, names in zip(ends, provider.read(questions), strict=True):
             if names is not None:
-                self._guidance.vote([edges[n] for n in names if n in edges], edges.values())
-        self._guidance.trace.append({"step": "Ask what S causes and what causes Y"})
+                self._votes.vote([edges[n] for n in names if n in edges], edges.values())
+        self._votes.trace.append({"step": "Ask what S causes and what causes Y"})
 
     def ask_about_doubtful_edges(self, provider: Provider) -> None:
         doubt = {edge: share * (1 - share) for edge, share in sorted(self._on_a_path.items())}
         ranked = sorted(doubt, key=lambda edge: -doubt[edge])
         doubtful = (edge for edge in ranked if RULED_OUT < self._on_a_path[edge] < SETTLED)
         pairs = list(dict.fromkeys((min(edge), max(edge)) for edge in doubtful))[:MOST_PAIRS_ASKED]
-        answers = ask_pairs(self._guidance.problem, provider, pairs)
+        answers = ask_pairs(self._votes.problem, provider, pairs)
         for (first, second), answer in zip(pairs, answers, strict=True):
             if answer is not None:
-                self._guidance.vote(answer, [(first, second), (second, first)])
+                self._votes.vote(answer, [(first, second), (second, first)])
         note = "; ".join(" and ".join(pair) for pair in pairs) or "none is in doubt"
-        self._guidance.trace.append({"step": "Ask about doubtful edges", "note": note})
+        self._votes.trace.append({"step": "Ask about doubtful edges", "note": note})
 
     def weigh(self) -> None:
         """Test the region on the data: the share of the posterior's DAGs that hold each path."""
-        names, index = self._guidance.names, self._guidance.index
+        names, index = self._votes.names, self._votes.index
         leaning = np.zeros((len(names), len(names)))
         leaning[:, index[self._protected]] += AGAINST_A_CAUSE_OF_S
         leaning[index[self._outcome]] += AGAINST_AN_EFFECT_OF_Y
-        posterior = self._guidance.weigh(leaning)
+        posterior = self._votes.weigh(leaning)
         drawn = [
             list(self._paths_in([(names[cause], names[effect]) for cause, effect in dag]))
             for dag in posterior.dags()
@@ -85,7 +84,7 @@ class Region:
         self._on_a_path = {edge: count / len(drawn) for edge, count in edges.items()}
 
     def graph(self) -> Graph:
-        likely = self._guidance.ranked(self._chances)
+        likely = self._votes.ranked(self._chances)
         if self._connected >= CONNECTED:
             best = next(iter(self._paths))
             near = [p for p, share in self._paths.items() if share >= LIKELY_IN_THE_REGION]
@@ -95,8 +94,8 @@ class Region:
             # A closing edge from Y to S makes each edge that would complete a path a cycle.
             edges = acyclic_subset([(self._outcome, self._protected), *likely])[1:]
             edges += [edge for edge in likely if edge == (self._outcome, self._protected)]
-        self._guidance.trace += self._findings()
-        return self._guidance.graph(edges, self._chances, self._summary())
+        self._votes.trace += self._findings()
+        return self._votes.graph(edges, self._chances, self._summary())
 
     def _findings(self) -> list[TraceStep]:
         return [

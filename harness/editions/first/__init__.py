@@ -1,0 +1,1 @@
+"""Edition 1: answers in prose, with no tags. Frozen."""

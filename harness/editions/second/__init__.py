@@ -1,0 +1,1 @@
+"""Edition 2: answers in prose, between tags. Frozen."""

@@ -1,0 +1,1 @@
+"""The grammar behind edition 2's readers. Frozen."""

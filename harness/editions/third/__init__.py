@@ -1,0 +1,1 @@
+"""Edition 3: answers in JSON, under a schema. Frozen."""

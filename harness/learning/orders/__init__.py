@@ -1,1 +1,0 @@
-"""Averaging over DAGs by sampling causal orders, with or without advice."""

@@ -1,0 +1,148 @@
+"""Score a few wordings of each kind of question, on the `practice` graphs alone.
+
+    python scripts/trial_wordings.py graph names choice --model NAME --base-url URL
+
+Each wording builds a graph in the plainest way: from one reply, from one question about each
+variable's effects, or from one question about each pair. Replies are kept in --cassettes, so a
+second run buys nothing.
+"""
+
+import argparse
+import json
+from collections.abc import Callable, Sequence
+from itertools import combinations
+from statistics import mean
+from typing import Any
+
+from harness import Graph, Problem, Provider
+from harness.data import load_benchmark
+from harness.llm import Call, LiveSettings, ModelStore
+from harness.methods.prompting import prompt, seeded_order
+from harness.metrics import score
+from harness.runs import SUITES
+
+Edges = list[tuple[str, str]]
+DEFINITION = (
+    "One variable is a direct cause of another if changing it changes the other, and not only by "
+    "way of other variables in this list."
+)
+EXPLAIN = 'First give your reasoning in "reasoning", in two or three short sentences.'
+MOST_VARIABLES_FOR_PAIRS = 11
+
+
+def call(problem: Problem, shown: str, schema: dict[str, Any], *asks: str, **how: Any) -> Call:
+    fields = {"reasoning": {"type": "string"}} if how.get("explained") else {}
+    fields |= schema
+    start = '"reasoning": "...", ' if how.get("explained") else ""
+    form = f"Reply with JSON alone, on one line, in this form: {{{start}{shown}}}"
+    form += f" {EXPLAIN}" if how.get("explained") else ""
+    text = prompt(problem, DEFINITION if how.get("defined") else "", form, *asks)
+    described = {"name": "answer", "strict": True, "schema": record(fields)}
+    options = {"response_format": {"type": "json_schema", "json_schema": described}}
+    return Call(text, sample=how.get("sample", 0), options=options)
+
+
+def record(fields: dict[str, Any]) -> dict[str, Any]:
+    closed = {"required": list(fields), "additionalProperties": False}
+    return {"type": "object", "properties": fields, **closed}
+
+
+def one_of(values: Sequence[str]) -> dict[str, Any]:
+    return {"type": "string", "enum": list(values)}
+
+
+def listing(items: dict[str, Any], least: int, most: int) -> dict[str, Any]:
+    return {"type": "array", "items": items, "minItems": least, "maxItems": most}
+
+
+def answers(provider: Provider, calls: list[Call], field: str) -> list[Any]:
+    replies = provider.chat_all(calls)
+    return [[] if each.cut_off else json.loads(each.text)[field] for each in replies]
+
+
+def by_graph(problem: Problem, provider: Provider, **how: Any) -> Edges:
+    name, size = one_of(problem.variables), len(problem.variables)
+    edges = listing(record({"cause": name, "effect": name}), 1, 3 * size)
+    ask = "List the direct causal relations among these variables."
+    ask += " Leave no variable out." if how.get("whole") else ""
+    ask += " Give each relation once. The graph must have no cycles."
+    shown = '"edges": [{"cause": NAME, "effect": NAME}, ...]'
+    [found] = answers(provider, [call(problem, shown, {"edges": edges}, ask, **how)], "edges")
+    return [(each["cause"], each["effect"]) for each in found]
+
+
+def by_names(problem: Problem, provider: Provider, **how: Any) -> Edges:
+    calls = []
+    for node in problem.variables:
+        others = [name for name in problem.variables if name != node]
+        ask = f"Which of the other variables are directly caused by {node}?"
+        shown, effects = '"effects": [NAME, ...]', listing(one_of(others), 0, len(others))
+        if how.get("spelt_out"):
+            ask += ' If there are none, give ["none"].'
+            effects = listing(one_of([*others, "none"]), 1, len(others))
+        calls.append(call(problem, shown, {"effects": effects}, ask, **how))
+    found = zip(problem.variables, answers(provider, calls, "effects"), strict=True)
+    return [(node, name) for node, names in found for name in names if name != "none"]
+
+
+def by_choice(problem: Problem, provider: Provider, **how: Any) -> Edges:
+    calls, meanings = [], []
+    for pair in combinations(problem.variables, 2):
+        a, b = seeded_order(problem, pair)
+        said = [f"{a} causes {b}", f"{b} causes {a}", "Neither directly causes the other"]
+        keys = said if how.get("quoted") else list("ABC")
+        marks = ["-"] * 3 if how.get("quoted") else ["A.", "B.", "C."]
+        lines = map(" ".join, zip(marks, said, strict=True))
+        ask = "\n".join(["Which statement is most likely true?", *lines])
+        shown = '"answer": STATEMENT' if how.get("quoted") else '"answer": LETTER'
+        calls.append(call(problem, shown, {"answer": one_of(keys)}, ask, **how))
+        meanings.append({keys[0]: [(a, b)], keys[1]: [(b, a)]})
+    found = zip(meanings, answers(provider, calls, "answer"), strict=True)
+    return [edge for meaning, key in found for edge in meaning.get(str(key), [])]
+
+
+TRIALS: dict[str, tuple[Callable[..., Edges], list[str], int]] = {
+    "graph": (by_graph, ["plain", "whole", "defined", "explained"], 1),
+    "names": (by_names, ["plain", "spelt_out", "explained"], 1),
+    "choice": (by_choice, ["plain", "quoted"], 1),
+}
+"""For each kind of question: how to ask, the wordings, and the number of samples."""
+
+
+def trial(store: ModelStore, kind: str, wording: str) -> str:
+    ask, _, samples = TRIALS[kind]
+    scores, sizes, calls, tokens = [], [], 0, 0
+    for benchmark in map(load_benchmark, SUITES["practice"].benchmarks):
+        problem = benchmark.problem("raw", 100, 0)
+        if kind == "choice" and len(problem.variables) > MOST_VARIABLES_FOR_PAIRS:
+            continue
+        for sample in range(samples):
+            with store.provider(benchmark.name, f"{kind}-{wording}") as provider:
+                edges = ask(problem, provider, sample=sample, **{wording: True})
+            graph = Graph(problem.variables, [(a, b) for a, b in edges if a != b])
+            scores.append(score(graph, benchmark.graph)["f1"])
+            sizes.append(len(graph.edges) / len(benchmark.graph.edges))
+            calls += provider.usage.calls
+            tokens += provider.usage.completion_tokens
+    return f"| {kind} | {wording} | {mean(scores):.2f} | {mean(sizes):.1f} | {tokens / calls:.0f} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("kinds", nargs="+", choices=TRIALS)
+    parser.add_argument("--wordings", nargs="+")
+    parser.add_argument("--model", required=True)
+    parser.add_argument("--base-url", required=True)
+    parser.add_argument("--cassettes", default="harness-results/trial")
+    given = parser.parse_args()
+    print("| Question | Wording | Mean F1 | Edges for each true one | Tokens a reply |")
+    print("| --- | --- | ---: | ---: | ---: |")
+    live = LiveSettings(base_url=given.base_url)
+    with ModelStore(given.model, given.cassettes, live=live) as store:
+        for kind in given.kinds:
+            for wording in given.wordings or TRIALS[kind][1]:
+                print(trial(store, kind, wording), flush=True)
+
+
+if __name__ == "__main__":
+    main()
