@@ -15,6 +15,7 @@ from tabulate import tabulate
 from harness import Graph, Problem
 from harness.data import random_dag, random_weights, sample_linear
 from harness.data.benchmarks.sampling import ProbabilityTable, sample_tables
+from harness.llm import Provider
 from harness.methods import load_method
 from harness.metrics import score_graph
 from harness.runs.replies.expert import SimulatedExpert
@@ -72,7 +73,7 @@ def system(kind: str, seed: int, path: list[str] | None = None) -> tuple[Graph, 
 
 def solve(name: str, truth: Graph, problem: Problem, adviser: str = "") -> Graph:
     model = f"simulated-expert[{adviser}]" if adviser else "simulated-expert"
-    return load_method(name)(problem, SimulatedExpert(truth, model, problem.seed))
+    return load_method(name)(problem, Provider(SimulatedExpert(truth, model, problem.seed)))
 
 
 def audits(kind: str, first: int, connected: bool) -> Iterator[tuple[int, list[str]]]:

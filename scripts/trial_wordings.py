@@ -10,12 +10,14 @@ second run buys nothing.
 import argparse
 import json
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 from statistics import mean
 from typing import Any
 
 from harness import Graph, Problem, Provider
 from harness.data import load_benchmark
+from harness.data.benchmarks.benchmark import Benchmark
 from harness.llm import Call, LiveSettings, ModelStore
 from harness.methods.prompting import prompt, seeded_order
 from harness.metrics import score
@@ -27,7 +29,6 @@ DEFINITION = (
     "way of other variables in this list."
 )
 EXPLAIN = 'First give your reasoning in "reasoning", in two or three short sentences.'
-MOST_VARIABLES_FOR_PAIRS = 11
 
 
 def call(problem: Problem, shown: str, schema: dict[str, Any], *asks: str, **how: Any) -> Call:
@@ -39,7 +40,7 @@ def call(problem: Problem, shown: str, schema: dict[str, Any], *asks: str, **how
     text = prompt(problem, DEFINITION if how.get("defined") else "", form, *asks)
     described = {"name": "answer", "strict": True, "schema": record(fields)}
     options = {"response_format": {"type": "json_schema", "json_schema": described}}
-    return Call(text, sample=how.get("sample", 0), options=options)
+    return Call(text, options=options)
 
 
 def record(fields: dict[str, Any]) -> dict[str, Any]:
@@ -102,29 +103,30 @@ def by_choice(problem: Problem, provider: Provider, **how: Any) -> Edges:
 
 
 TRIALS: dict[str, tuple[Callable[..., Edges], list[str], int]] = {
-    "graph": (by_graph, ["plain", "whole", "defined", "explained"], 1),
-    "names": (by_names, ["plain", "spelt_out", "explained"], 1),
-    "choice": (by_choice, ["plain", "quoted"], 1),
+    "graph": (by_graph, ["plain", "whole", "defined", "explained"], 15),
+    "names": (by_names, ["plain", "spelt_out", "explained"], 11),
+    "choice": (by_choice, ["plain", "quoted", "explained"], 8),
 }
-"""For each kind of question: how to ask, the wordings, and the number of samples."""
+"""For each kind of question: how to ask, the wordings, and the most variables in a graph."""
 
 
 def trial(store: ModelStore, kind: str, wording: str) -> str:
-    ask, _, samples = TRIALS[kind]
-    scores, sizes, calls, tokens = [], [], 0, 0
-    for benchmark in map(load_benchmark, SUITES["practice"].benchmarks):
-        problem = benchmark.problem("raw", 100, 0)
-        if kind == "choice" and len(problem.variables) > MOST_VARIABLES_FOR_PAIRS:
-            continue
-        for sample in range(samples):
-            with store.provider(benchmark.name, f"{kind}-{wording}") as provider:
-                edges = ask(problem, provider, sample=sample, **{wording: True})
-            graph = Graph(problem.variables, [(a, b) for a, b in edges if a != b])
-            scores.append(score(graph, benchmark.graph)["f1"])
-            sizes.append(len(graph.edges) / len(benchmark.graph.edges))
-            calls += provider.usage.calls
-            tokens += provider.usage.completion_tokens
-    return f"| {kind} | {wording} | {mean(scores):.2f} | {mean(sizes):.1f} | {tokens / calls:.0f} |"
+    ask, _, most = TRIALS[kind]
+
+    def on(benchmark: Benchmark) -> tuple[float, float, float]:
+        problem, truth = benchmark.problem("raw", 100, 0), benchmark.graph
+        with store.provider(benchmark.name, f"{kind}-{wording}") as provider:
+            edges = ask(problem, provider, **{wording: True})
+        graph = Graph(problem.variables, [(a, b) for a, b in edges if a != b])
+        tokens = provider.usage.completion_tokens / provider.usage.calls
+        return score(graph, truth)["f1"], len(graph.edges) / len(truth.edges), tokens
+
+    benchmarks = map(load_benchmark, SUITES["practice"].benchmarks)
+    chosen = [each for each in benchmarks if len(each.graph.nodes) <= most]
+    # One graph's short questions share a prefix, so only whole graphs are asked side by side.
+    with ThreadPoolExecutor(len(chosen) if kind == "graph" else 1) as threads:
+        f1, size, tokens = map(mean, zip(*threads.map(on, chosen), strict=True))
+    return f"| {kind} | {wording} | {len(chosen)} | {f1:.2f} | {size:.1f} | {tokens:.0f} |"
 
 
 def main() -> None:
@@ -134,10 +136,11 @@ def main() -> None:
     parser.add_argument("--model", required=True)
     parser.add_argument("--base-url", required=True)
     parser.add_argument("--cassettes", default="harness-results/trial")
+    parser.add_argument("--concurrency", type=int, default=4)
     given = parser.parse_args()
-    print("| Question | Wording | Mean F1 | Edges for each true one | Tokens a reply |")
-    print("| --- | --- | ---: | ---: | ---: |")
-    live = LiveSettings(base_url=given.base_url)
+    print("| Question | Wording | Graphs | Mean F1 | Edges for each true one | Tokens a reply |")
+    print("| --- | --- | ---: | ---: | ---: | ---: |")
+    live = LiveSettings(base_url=given.base_url, concurrency=given.concurrency)
     with ModelStore(given.model, given.cassettes, live=live) as store:
         for kind in given.kinds:
             for wording in given.wordings or TRIALS[kind][1]:

@@ -7,6 +7,7 @@ from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from harness.data import load_benchmark
+from harness.graph import Graph
 from harness.llm import Call
 from harness.records.paper_names import PAPER_BENCHMARKS
 from harness.runs.replies.expert import SimulatedExpert
@@ -32,16 +33,19 @@ def _expert_on(prompt):
 def simulated_response(request):
     prompt = request["messages"][-1]["content"]
     if " a direct cause of " not in prompt.rpartition("\n")[2] or "logprobs" not in request:
-        return completion(simulated_reply(prompt))
+        return completion(simulated_reply(prompt, request.get("response_format")))
     reply = (_expert_on(prompt) or _experts()[0]).complete(Call(prompt, bank=True))
     return completion(reply.text, "length", logprobs=reply.logprobs)
 
 
-def simulated_reply(prompt):
+def simulated_reply(prompt, form=None):
     """It depends on the prompt alone, so the order of calls cannot change a run."""
     if expert := _expert_on(prompt):
-        return expert.complete(Call(prompt)).text
+        return expert.complete(Call(prompt, options={"response_format": form})).text
     names = [line[2:].partition(":")[0] for line in prompt.splitlines() if line.startswith("- ")]
+    if form and len(names) > 1:
+        expert = SimulatedExpert(Graph(names, [names[:2]]), "simulated-expert[accuracy=1,noise=0]")
+        return expert.complete(Call(prompt, options={"response_format": form})).text
     return f"1. {names[0]} -> {names[1]}\nEND" if len(names) > 1 else "none"
 
 

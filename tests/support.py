@@ -7,7 +7,9 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from harness.editions import EDITIONS
 from harness.llm import Provider, Reply
+from harness.runs.replies.expert import SimulatedExpert
 
 ROOT = Path(__file__).parents[1]
 HARNESS = [sys.executable, "-P", "-m", "harness"]
@@ -43,14 +45,23 @@ def files_in(folder, pattern="*"):
 class Scripted(Provider):
     """Gives these replies in turn, and then the last one again."""
 
-    def __init__(self, *replies):
-        super().__init__("scripted")
+    def __init__(self, *replies, edition=2):
+        super().__init__("scripted", edition=edition)
         self.replies, self.calls = list(replies), []
 
     def complete(self, call):
         reply = self.replies[min(len(self.calls), len(self.replies) - 1)]
         self.calls.append(call)
         return reply if isinstance(reply, Reply) else Reply(reply)
+
+
+def simulated(truth, settings="", edition=2):
+    """A provider with the simulated expert behind it."""
+    expert = SimulatedExpert(
+        truth, f"simulated-expert[{settings}]" if settings else "simulated-expert"
+    )
+    expert.edition = EDITIONS[edition]
+    return Provider(expert)
 
 
 def write_method(path, body, name="mine", declaration="", head=""):

@@ -66,7 +66,7 @@ def test_a_named_recording_has_the_price_of_its_real_model(server):
         server, model="cold", served_model="gpt-4o-mini-2024-07-18", max_cost=1
     ) as provider:
         provider.ask("hello", str)
-        assert provider.cost() == pytest.approx((100 * 0.15 + 10 * 0.60) / 1e6)
+        assert provider.source.cost() == pytest.approx((100 * 0.15 + 10 * 0.60) / 1e6)
 
 
 def test_tokens_written_to_a_cache_cost_more():

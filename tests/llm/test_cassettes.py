@@ -60,7 +60,7 @@ def test_two_snapshots_are_not_mixed_silently(server):
     ask(server, Call("a"), Call("b"), concurrency=1)
     with ModelStore(MODEL, "cassettes") as store, store.provider("b", "cell") as provider:
         provider.complete_all([Call("a"), Call("b")])
-        assert "m-june, m-may" in provider.cautions()[0]
+        assert "m-june, m-may" in provider.source.cautions()[0]
         assert store.warnings
 
 
@@ -73,8 +73,8 @@ def test_a_missing_key_is_named_before_any_connection():
     ("damage", "message"),
     [
         (lambda text: text[:200], "damaged"),
-        (lambda text: text.replace('"edition": 2', '"edition": 99'), "edition 99"),
-        (lambda text: text.replace('"edition": 2', '"edition": 1'), "changed after"),
+        (lambda text: text.replace('"edition": 3', '"edition": 99'), "edition 99"),
+        (lambda text: text.replace('"edition": 3', '"edition": 1'), "changed after"),
         (lambda text: text.replace('"sample": 0', '"sample": 1'), "changed after"),
         (lambda text: text.replace('"format": 2', '"format": 99'), "format 99"),
         (lambda text: text.replace("none", "A -> B"), "changed after"),

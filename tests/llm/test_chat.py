@@ -5,7 +5,7 @@ import pickle
 import numpy as np
 import pytest
 
-from harness.llm import Call, Reply
+from harness.llm import Call, Provider, Reply
 from tests.llm.asking import opened
 from tests.server import completion
 from tests.support import Scripted
@@ -97,7 +97,10 @@ def test_a_round_of_tool_use_is_recorded_and_replayed(server):
     for each in (server, None):
         with opened(each) as provider:
             assert converse(provider) == ([wanted], "A")
-    assert converse(pickle.loads(pickle.dumps(provider.portable()))) == ([wanted], "A")
+    assert converse(Provider(pickle.loads(pickle.dumps(provider.source.portable())))) == (
+        [wanted],
+        "A",
+    )
     assert provider.usage.failed_replies == 0
     assert server.requests[1]["messages"][1]["tool_calls"] == [wanted]
     with opened(server) as provider:

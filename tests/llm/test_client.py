@@ -185,7 +185,7 @@ def test_refused_log_probabilities_are_left_out_with_a_caution(server):
         with opened(each) as provider:
             [reply] = provider.chat_all([Call("a", options={"logprobs": True, "top_logprobs": 5})])
         assert (reply.text, reply.logprobs) == ("A", [])
-        assert "log-probabilities" in provider.cautions()[0]
+        assert "log-probabilities" in provider.source.cautions()[0]
 
 
 @pytest.mark.parametrize(

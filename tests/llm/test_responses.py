@@ -90,7 +90,7 @@ def test_a_reply_without_an_answer_has_its_cause_named(server, response, cause):
     for each in (server, None):
         with opened(each, notify=told.append) as provider:
             assert provider.ask("hello", str) is None
-            assert cause in provider.cautions()[0]
+            assert cause in provider.source.cautions()[0]
     assert [cause in notice for notice in told] == [True]
 
 
@@ -103,7 +103,7 @@ def test_a_truncated_prompt_degrades_its_reply(server, words, read, cut):
     with opened(server) as provider:
         assert provider.ask("word " * words, str) == "fine"
     assert provider.usage.failed_replies == cut
-    assert ["truncated the prompt" in each for each in provider.cautions()] == [True] * cut
+    assert ["truncated the prompt" in each for each in provider.source.cautions()] == [True] * cut
 
 
 def test_log_probabilities_are_those_of_the_answer(server):

@@ -13,7 +13,7 @@ from harness import Problem
 from harness.data import load_benchmark
 from harness.errors import InputError
 from harness.graph import Knowledge
-from harness.llm import Reply
+from harness.llm import Provider, Reply
 from harness.llm.recording.settings import RecordingSettings
 from harness.methods import load_method, pair_odds, search_with_prior
 from harness.methods.bank import bank_calls
@@ -95,7 +95,7 @@ class BareWords(SimulatedExpert):
 def test_the_model_alone_keeps_what_a_truthful_one_says(kind):
     child = load_benchmark("child")
     graph = load_method("pair-odds")(
-        child.problem(), kind(child.graph, "simulated-expert[accuracy=1,noise=0]")
+        child.problem(), Provider(kind(child.graph, "simulated-expert[accuracy=1,noise=0]"))
     )
     assert graph.is_dag and set(graph.edges) >= set(child.graph.edges)
     assert len(graph.edges) <= len(child.graph.edges) + (kind is SimulatedExpert)

@@ -2,10 +2,10 @@ import pandas as pd
 import pytest
 
 from harness import Problem
+from harness.editions.wording import TRIPLET_REQUEST
 from harness.errors import InputError
 from harness.llm import Provider, Reply
 from harness.methods import load_method
-from harness.methods.builtin.llm_triplet import REQUEST
 from tests.support import Scripted
 
 
@@ -26,7 +26,7 @@ class Triples(Provider):
 
     def complete(self, call):
         lines = call.prompt.splitlines()
-        if REQUEST not in lines:
+        if TRIPLET_REQUEST not in lines:
             self.ties += 1
             return Reply(next(line[0] for line in lines if line[3:] == self.tie))
         triple = "".join(sorted(line[2] for line in lines if line.startswith("- ")))

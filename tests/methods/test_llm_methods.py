@@ -19,9 +19,9 @@ from harness.methods.got.whole_graph import whole_graph_tasks
 from harness.metrics import score_graph
 from harness.records.paper_names import PAPER_BENCHMARKS
 from harness.runs.replies.expert import SimulatedExpert
-from tests.support import Scripted
+from tests.support import Scripted, simulated
 
-ORACLE = "simulated-expert[accuracy=1,noise=0]"
+ORACLE = "accuracy=1,noise=0"
 NAMES = ["P", "Q", "R", "S"]
 PROBLEM = Problem(pd.DataFrame(columns=NAMES))
 
@@ -51,7 +51,7 @@ def edges_of(spec, *texts):
 )
 def test_an_oracle_leads_to_the_true_graph(name, method):
     benchmark = load_benchmark(name)
-    graph = load_method(method)(benchmark.problem(), SimulatedExpert(benchmark.graph, ORACLE))
+    graph = load_method(method)(benchmark.problem(), simulated(benchmark.graph, ORACLE))
     assert score_graph(graph, benchmark.graph)["f1"] == 1
 
 
@@ -118,7 +118,7 @@ def test_a_name_carries_only_parameters_that_are_not_defaults():
 def test_the_hybrid_points_pcs_skeleton():
     benchmark = load_benchmark("alzheimers")
     plain = load_method("pc")(benchmark.problem())
-    hybrid = load_method("pc-llm")(benchmark.problem(), SimulatedExpert(benchmark.graph, ORACLE))
+    hybrid = load_method("pc-llm")(benchmark.problem(), simulated(benchmark.graph, ORACLE))
     assert set(map(frozenset, hybrid.edges)) == set(map(frozenset, plain.arcs))
     assert not any(edge[::-1] in benchmark.graph.edges for edge in hybrid.edges)
 
@@ -127,7 +127,7 @@ def test_a_graph_too_large_for_one_reply_is_split():
     benchmark = load_benchmark("neuropathic")
 
     def f1(spec):
-        graph = load_method(spec)(benchmark.problem(n=10), SimulatedExpert(benchmark.graph, ORACLE))
+        graph = load_method(spec)(benchmark.problem(n=10), simulated(benchmark.graph, ORACLE))
         return score_graph(graph, benchmark.graph)["f1"]
 
     assert f1("got-cd") == 1
@@ -145,7 +145,9 @@ def test_the_experts_belief_has_the_accuracy_asked_for(accuracy):
 
 def test_the_expert_answers_every_kind_of_prompt_from_one_belief():
     benchmark = load_benchmark("alzheimers")
-    expert = SimulatedExpert(benchmark.graph, "simulated-expert[accuracy=0.5,noise=0]")
+    expert = simulated(benchmark.graph, "accuracy=0.5,noise=0")
     for spec in ("llm-pairwise", "llm-bfs"):
-        assert load_method(spec)(benchmark.problem(), expert) == expert.belief
-    assert set(load_method("got-cd")(benchmark.problem(), expert).edges) <= set(expert.belief.edges)
+        assert load_method(spec)(benchmark.problem(), expert) == expert.source.belief
+    assert set(load_method("got-cd")(benchmark.problem(), expert).edges) <= set(
+        expert.source.belief.edges
+    )

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from harness import Graph, Problem
+from harness import Graph, Problem, Provider
 from harness.methods import list_methods, load_method
 from harness.runs.replies.expert import SimulatedExpert
 
@@ -115,7 +115,7 @@ def problem():
 @pytest.mark.parametrize("name", METHODS)
 def test_a_truthful_model_gives_the_true_graph_in_every_style(name, problem):
     for style in range(len(EDGE_STYLES)):
-        model = Wordy(style)
+        model = Provider(Wordy(style))
         graph = load_method(name)(problem, model)
         assert (set(graph.edges), graph.undirected) == (set(TRUTH.edges), ()), style
-        assert model.usage.calls == model.usable_replies > 0, model.readings.refusals
+        assert model.usage.calls == model.usable_replies > 0, style

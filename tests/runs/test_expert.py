@@ -6,14 +6,14 @@ import pytest
 from harness import Graph
 from harness.data import load_benchmark
 from harness.methods import load_method
-from harness.runs.replies.expert import SimulatedExpert
+from tests.support import simulated
 
 TRUTH = Graph(["Rain", "Mud", "Slips"], [("Rain", "Mud"), ("Mud", "Slips")])
 TEXT = {"type": "string"}
 
 
 def said(*turns, **options):
-    expert = SimulatedExpert(TRUTH, "simulated-expert[accuracy=1,noise=0]")
+    expert = simulated(TRUTH, "accuracy=1,noise=0")
     messages = [{"role": "user", "content": t} if isinstance(t, str) else t for t in turns]
     return expert.chat(messages, **options)
 
@@ -82,7 +82,6 @@ def test_the_expert_makes_the_same_slips_in_both_editions(name):
     benchmark = load_benchmark("asia")
     graphs = []
     for edition in (1, 2):
-        expert = SimulatedExpert(benchmark.graph, "simulated-expert[noise=0.3]")
-        expert.edition = edition
+        expert = simulated(benchmark.graph, "noise=0.3", edition)
         graphs.append(load_method(name)(benchmark.problem(), expert))
-    assert graphs[0] == graphs[1] != expert.belief
+    assert graphs[0] == graphs[1] != expert.source.belief

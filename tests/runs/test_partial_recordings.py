@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import runs
+from harness import runs, submissions
 from harness.llm import LiveSettings
 from tests.server import MODEL, Server
 
@@ -66,14 +66,14 @@ def test_a_miss_fails_a_method_that_was_named_or_begun():
 def test_verify_passes_with_an_unfinished_recording_and_without_the_later_methods():
     shutil.copy(cassette(0), cassette(0).with_name("llm-bfs.raw.n100.r0.json"))
     (RECORDS / "no-model/complete.json").unlink()
-    assert runs.verify(suites=["leaderboard"], jobs=1) == []
+    assert submissions.verify(suites=["leaderboard"], jobs=1) == []
 
 
 def test_verify_notices_a_deleted_record_and_a_deleted_cassette():
     for path in (RECORDS / MODEL / "got-cd.json", RECORDS / "no-model/complete.json"):
         path.write_text(json.dumps(json.loads(path.read_text())[1:]))
     cassette(1).unlink()
-    faults = sorted(runs.verify(suites=["leaderboard"], jobs=1))
+    faults = sorted(submissions.verify(suites=["leaderboard"], jobs=1))
     assert [fault[:45] for fault in faults] == [
         "asia/complete.raw.n100.r0 has no stored recor",
         "asia/got-cd.raw.n100.r0 has no stored record ",
@@ -102,7 +102,7 @@ def test_verify_says_which_records_it_could_not_check_without_their_data(monkeyp
     path.parent.mkdir(parents=True)
     path.write_text(stored.replace('"benchmark":"asia"', '"benchmark":"sachs"'))
     notes = []
-    assert runs.verify(suites=["real"], notify=notes.append) == []
+    assert submissions.verify(suites=["real"], notify=notes.append) == []
     assert notes == [
         "Not checked: the 2 records of sachs, whose data are not here; `harness fetch sachs` gets "
         "them."

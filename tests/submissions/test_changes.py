@@ -3,7 +3,7 @@ from pathlib import Path, PurePosixPath
 
 import pytest
 
-from harness import runs
+from harness import runs, submissions
 from harness.errors import InputError
 from harness.submissions.changes import Changes, changes_since
 
@@ -52,12 +52,12 @@ def test_git_gives_edited_deleted_and_new_files():
     git("init")
     git("add", ".")
     git("commit", "-m", "Start")
-    assert runs.verify(since="HEAD") == []
+    assert submissions.verify(since="HEAD") == []
     Path("submissions/edited/submission.json").write_text("[]")
     Path("submissions/deleted/submission.json").unlink()
     Path("submissions/new/méthode.py").write_text("")
     assert changes_since("HEAD").submissions == {"edited", "deleted", "new"}
-    [fault] = runs.verify(since="HEAD")
+    [fault] = submissions.verify(since="HEAD")
     assert "edited" in fault
     with pytest.raises(InputError, match="git cannot compare"):
         changes_since("no-such-revision")

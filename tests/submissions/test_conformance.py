@@ -1,6 +1,6 @@
 import pytest
 
-from harness import runs
+from harness import runs, submissions
 from harness.data import load_benchmark
 from tests.support import write_method
 
@@ -11,7 +11,7 @@ NOTHING = "return Graph([])"
 
 
 def failed(method):
-    return {each.name for each in runs.check(method) if not each.passed}
+    return {each.name for each in submissions.check(method) if not each.passed}
 
 
 @pytest.mark.parametrize("name", ["ges", "got-cd", "complete"])
@@ -82,7 +82,7 @@ return Graph([])"""
 
 def test_a_name_error_behind_an_unread_reply_fails(asia_only):
     path = write_method("mine.py", UNREAD_LOOP % "read_effects", declaration="uses_model=True")
-    graph, *others = runs.check(path)
+    graph, *others = submissions.check(path)
     assert graph.faults == [
         "Line 7 of mine.py would raise a NameError: read_effects is not defined."
     ]

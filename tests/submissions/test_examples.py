@@ -5,7 +5,7 @@ import math
 
 import pytest
 
-from harness import runs
+from harness import submissions
 from harness.data import load_benchmark
 from tests.server import MODEL, completion
 from tests.support import ROOT
@@ -58,5 +58,5 @@ def test_an_example_is_checked_submitted_and_verified(
     assert set(map(tuple, record["edges"])) <= set(EDGES)
     assert len(record["edges"]) >= fewest_edges
     bought = len(server.requests)
-    assert runs.verify([name]) == []
+    assert submissions.verify([name]) == []
     assert len(server.requests) == bought == record["usage"]["calls"]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import runs
+from harness import runs, submissions
 from harness.errors import CheckFailed, InputError
 from harness.submissions.requirements import read_requirements, require_installed
 from tests.support import write_method
@@ -36,12 +36,12 @@ def test_a_folder_is_copied_and_vouched_for_whole(asia_only):
     write_folder(1)
     Path("work/requirements.txt").write_text("numpy>=1  # for the sums\n")
     Path("work/.env").write_text("KEY=secret")
-    folder = runs.submit("work", jobs=1).folder
+    folder = submissions.submit("work", jobs=1).folder
     info = json.loads((folder / "submission.json").read_text())
     assert list(info["files"]) == ["helper.py", "more.txt", "requirements.txt"]
     assert (info["requirements"], (folder / ".env").exists()) == (["numpy>=1"], False)
     (folder / "more.txt").write_text("5")
-    assert runs.verify(["mine"]) == [
+    assert submissions.verify(["mine"]) == [
         f"{folder / 'more.txt'} has changed; run `harness submit mine` again."
     ]
 
@@ -49,7 +49,7 @@ def test_a_folder_is_copied_and_vouched_for_whole(asia_only):
 def test_a_copy_that_would_not_work_is_not_submitted(asia_only):
     Path("beside.txt").write_text("")
     with pytest.raises(CheckFailed, match=r"FileNotFoundError.*submit the folder"):
-        runs.submit(write_method("mine.py", "open('beside.txt').close()\nreturn Graph([])"))
+        submissions.submit(write_method("mine.py", "open('beside.txt').close()\nreturn Graph([])"))
     assert not Path("submissions").exists()
 
 

@@ -178,7 +178,7 @@ class Third(Edition):
             return token.strip(' \t\n▁Ġ":}').upper()
 
         for chances in tokens:
-            if len(chances) > 1 and letter(next(iter(chances))) in ("A", "B"):
+            if len(chances) > 1 and letter(max(chances, key=chances.__getitem__)) in ("A", "B"):
                 first, second = (
                     _log_sum([log for token, log in chances.items() if letter(token) == each])
                     for each in "AB"

@@ -21,7 +21,12 @@ from harness.methods.bank import QUESTION
 from harness.records.cells import SIMULATED_MODEL
 from harness.runs.replies.expert_belief import expert_belief
 from harness.runs.replies.expert_orders import reply_about_order
-from harness.runs.replies.simulated_forms import SimulatedAnswer, in_requested_form, token_chances
+from harness.runs.replies.simulated_forms import (
+    REASONING,
+    SimulatedAnswer,
+    in_requested_form,
+    token_chances,
+)
 from harness.runs.replies.simulated_questions import (
     Asked,
     AskedChoice,
@@ -32,8 +37,6 @@ from harness.runs.replies.simulated_questions import (
 )
 
 CHARACTERS_A_TOKEN = 4
-# About 200 tokens, so that an estimate of a reasoning method's cost counts its reasoning.
-_REASONING = "This sentence stands for a model's reasoning. " * 17
 
 
 class SimulatedExpert(Source):
@@ -87,11 +90,11 @@ class SimulatedExpert(Source):
         answers = [self._answer(asked, question, chance)]
         if isinstance(asked, AskedEdges):
             answers += [self._answer(asked, question, chance) for _ in range(1, asked.graphs)]
-        reply = in_requested_form(call, answers[0])
+        reply = in_requested_form(call, answers)
         if not reply:
             tag = re.search("<(answer)>", question, re.IGNORECASE)
             texts = [f"<{tag[1]}>{each.text}</{tag[1]}>" if tag else each.text for each in answers]
-            reasoning = [_REASONING] * (REASON_FIRST in question)
+            reasoning = [REASONING] * (REASON_FIRST in question)
             reply = Reply("\n".join(reasoning + texts))
         if call.options.get("logprobs"):
             said = reply.text[: call.max_tokens * CHARACTERS_A_TOKEN]

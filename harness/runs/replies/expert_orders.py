@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 
 from harness.editions.wording import (
     DIRECTION_QUESTION,
@@ -18,6 +19,7 @@ from harness.editions.wording import (
 )
 from harness.llm.provider import Call, Reply
 from harness.runs.replies.expert_belief import Belief
+from harness.runs.replies.simulated_forms import SimulatedAnswer, in_requested_form
 
 # In units of the noise. Places run from 0 to 1; the rest are log-odds.
 _PULL_OF_A_PLACE, _SLIP_OF_A_PLACE = 5, 2
@@ -31,14 +33,18 @@ def reply_about_order(call: Call, belief: Belief, chance: random.Random) -> Repl
         listing = f", {call.prompt.rpartition(LISTING)[2]}, "
         places = {name: listing.find(f", {name}, ") for name in belief.order}
         listed = sorted((name for name in places if places[name] >= 0), key=places.__getitem__)
-        return Reply(f"<answer>{name_list(_sorted(listed, belief, chance))}</answer>")
-    if DIRECTION_QUESTION in call.prompt:
+        order = _sorted(listed, belief, chance)
+        in_prose = Reply(f"<answer>{name_list(order)}</answer>")
+        return in_requested_form(call, [SimulatedAnswer("", names=order)]) or in_prose
+    if f"\n\n{DIRECTION_QUESTION}\nA. " in call.prompt:
         first = call.prompt.rpartition("\nA. ")[2].partition("\nB. ")[0]
         odds = _odds(first, belief) + belief.noise * chance.gauss(_PULL_OF_A, _SLIP_OF_A_LETTER)
         letters = {"A": -math.log1p(math.exp(-odds)), "B": -math.log1p(math.exp(odds))}
         logprobs = [{letter: round(log, 3) for letter, log in letters.items()}]
         asked = call.options.get("logprobs")
-        return Reply("A" if odds >= 0 else "B", logprobs=logprobs if asked else [])
+        said = "A" if odds >= 0 else "B"
+        reply = in_requested_form(call, [SimulatedAnswer(said)]) or Reply(said)
+        return replace(reply, logprobs=logprobs if asked else [])
     return None
 
 

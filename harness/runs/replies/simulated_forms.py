@@ -11,6 +11,8 @@ from harness.chat.call import Call, Reply
 from harness.graph import Edge
 
 CONFIDENCE = 0.9
+# About 200 tokens, so that an estimate of a reasoning method's cost counts its reasoning.
+REASONING = "This sentence stands for a model's reasoning. " * 17
 _EFFECT_KEYS = re.compile(r"effect|target|child|^to$|dst|head", re.IGNORECASE)
 _CAUSE_KEYS = re.compile(r"cause|source|parent|^from$|src|tail", re.IGNORECASE)
 _COMMENT_KEYS = re.compile(r"reason|expla|rationale|justif|thought|note|step", re.IGNORECASE)
@@ -26,9 +28,10 @@ class SimulatedAnswer:
     """The other answers to a multiple-choice question."""
 
 
-def in_requested_form(call: Call, answer: SimulatedAnswer) -> Reply | None:
-    """A tool call or JSON, if the call asks for one."""
+def in_requested_form(call: Call, answers: Sequence[SimulatedAnswer]) -> Reply | None:
+    """A tool call or JSON, if the call asks for one. There are several answers for `graphs`."""
     options: Mapping[str, Any] = call.options
+    answer = answers[0]
     choice = options.get("tool_choice")
     tools = [tool["function"] for tool in options.get("tools", ()) if "function" in tool]
     if tools and choice != "none" and call.messages[-1]["role"] != "tool":
@@ -41,6 +44,8 @@ def in_requested_form(call: Call, answer: SimulatedAnswer) -> Reply | None:
     if form.get("type") not in ("json_schema", "json_object"):
         return None
     if schema := form.get("json_schema", form).get("schema"):
+        if graph := schema.get("properties", {}).get("graphs", {}).get("items"):
+            return Reply(json.dumps({"graphs": [_Filler(graph, each).value() for each in answers]}))
         return Reply(json.dumps(_Filler(schema, answer).value()))
     if answer.rivals:
         return Reply(json.dumps({"answer": answer.text}))
@@ -104,7 +109,13 @@ class _Filler:
         return list(self._answer.names) if kind == "string" else []
 
     def _string(self, key: str, edge: Edge | None, allowed: Sequence[Any] | None) -> Any:
-        said = "Simulated." if _COMMENT_KEYS.search(key) else self._answer.text
+        said = (
+            REASONING
+            if key == "reasoning"
+            else "Simulated."
+            if _COMMENT_KEYS.search(key)
+            else self._answer.text
+        )
         if edge and _EFFECT_KEYS.search(key):
             said = edge[1]
         elif edge and _CAUSE_KEYS.search(key):

@@ -6,12 +6,12 @@ import pytest
 
 from harness import Graph, Problem
 from harness.data import random_dag, random_weights, sample_linear
+from harness.editions import EDITIONS
 from harness.errors import InputError
 from harness.graph import Knowledge
 from harness.methods import load_method
 from harness.metrics import score_graph
-from harness.runs.replies.expert import SimulatedExpert
-from tests.support import Scripted
+from tests.support import Scripted, simulated
 
 TRUTH = random_dag(8, 10, 3)
 PROBLEM = Problem(sample_linear(TRUTH, random_weights(TRUTH, 3), 200, 3))
@@ -19,7 +19,7 @@ GUIDED, FAIR = load_method("got-cd-guided"), load_method("got-cd-fair")
 
 
 def expert(accuracy, truth=TRUTH):
-    return SimulatedExpert(truth, f"simulated-expert[accuracy={accuracy}]")
+    return simulated(truth, f"accuracy={accuracy}")
 
 
 def test_it_gives_a_dag_with_a_confidence_for_each_edge():
@@ -86,7 +86,7 @@ def test_knowledge_holds_against_the_model_and_the_data(method, edition):
     known = Knowledge(forbidden=[("Z", "Y")], required=[("Z", "S")])
     data = sample_linear(truth, dict.fromkeys(edges, 0.8), 300, 1)
     provider = expert(1, truth)
-    provider.edition = edition
+    provider.edition = EDITIONS[edition]
     graph = method(Problem(data, protected="S", outcome="Y", knowledge=known), provider)
     assert ("Z", "S") in graph.edges
     assert ("Z", "Y") not in graph.edges

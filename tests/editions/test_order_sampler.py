@@ -5,6 +5,7 @@ import pytest
 from scipy.special import multigammaln
 
 from harness.data import random_dag, random_weights, sample_linear
+from harness.editions.sampler import order_sample
 from harness.editions.sampler.count_likelihood import CountLikelihood
 from harness.editions.sampler.families import FamilyTables
 from harness.editions.sampler.likelihood import LinearLikelihood
@@ -62,8 +63,8 @@ def enumerated(fits, prior, rules):
     ids=["free", "bound"],
 )
 def test_it_agrees_with_enumeration(knowledge, monkeypatch):
-    monkeypatch.setattr(sampler, "STEPS", 400)
-    monkeypatch.setattr(sampler, "SWEEPS", 400)
+    monkeypatch.setattr(order_sample, "STEPS", 400)
+    monkeypatch.setattr(order_sample, "SWEEPS", 400)
     stream = np.random.RandomState(0)
     fits, odds, lead = 2 * stream.normal(size=(4, 16)), *stream.normal(size=(2, 4, 4))
     tables, prior = families(Tabled(fits), knowledge), GraphPrior(odds, lead - lead.T)

@@ -46,22 +46,22 @@ def test_a_key_follows_what_the_options_mean():
 
 def test_a_new_folder_takes_the_newest_edition_and_an_old_one_keeps_its_own(server):
     start_in_first_edition("old")
-    for root, edition, header in (("old", 1, (1, None)), ("new", 2, (2, 2))):
+    for root, edition, header in (("old", 1, (2, 1)), ("new", 3, (2, 3))):
         ask(server, root=root)
         with opened(None, root=root) as provider:
-            assert provider.edition == provider.portable().edition == edition
+            assert provider.edition.number == provider.source.portable().edition.number == edition
         manifest = json.loads(Path(root, MODEL, "model.json").read_text())
         cassette = json.loads(Path(root, MODEL, "b", "cell.json").read_text())["metadata"]
         assert {(each["format"], each.get("edition")) for each in (manifest, cassette)} == {header}
 
 
-def test_a_folder_that_borrows_takes_on_the_lenders_terms(server):
+def test_a_folder_that_borrows_takes_on_the_lenders_settings(server):
     start_in_first_edition("shipped", temperature=0.2)
     ask(server, root="shipped")
     ask(server, root="mine", also_read=[Path("shipped")])
     assert len(server.requests) == 1
     with opened(None, root="mine") as alone:
-        assert (alone.edition, alone.ask("hello", str)) == (1, "none")
+        assert (alone.edition.number, alone.ask("hello", str)) == (1, "none")
 
 
 def test_two_editions_are_never_mixed(server):
@@ -81,7 +81,7 @@ def test_cassettes_without_a_manifest_state_their_own_edition(server):
     start_in_first_edition()
     ask(server)
     MANIFEST.unlink()
-    assert ModelStore(MODEL, "cassettes").edition == 1
+    assert ModelStore(MODEL, "cassettes").edition.number == 1
 
 
 def sent(server):
@@ -100,7 +100,7 @@ def test_a_methods_own_settings_stand_in_a_new_recording_only(server):
 def test_sending_no_temperature_is_said_where_a_method_states_one(server):
     with opened(server, temperature="none") as provider:
         provider.ask("a", str, temperature=0)
-    assert provider.cautions() == [
+    assert provider.source.cautions() == [
         "The method asks for temperature 0, but this recording sends none."
     ]
 
@@ -113,7 +113,7 @@ def test_a_recordings_options_and_real_model_replay_and_resume_without_flags(ser
     with opened(None, model="quick") as provider:
         assert provider.ask("b", str) == "none"
     assert provider.model == "quick"
-    assert provider.provenance()["settings"] == {"model": "real", "options": options}
+    assert provider.source.provenance()["settings"] == {"model": "real", "options": options}
     for other in ({"options": {"seed": 3}}, {"options": {"top_p": 1}}, {"served_model": "other"}):
         with pytest.raises(InputError, match="--as"):
             ask(server, model="quick", **other)
@@ -143,7 +143,7 @@ def test_a_methods_own_limit_is_passed_only_when_it_leaves_no_answer(server):
         with opened(each, max_tokens=8000) as provider:
             answers = [provider.ask(prompt, str, max_tokens=8) for prompt in ("easy", "hard")]
         assert answers == ["8", "8000"]
-        assert provider.cautions() == [
+        assert provider.source.cautions() == [
             "The method asks for max_tokens 8, but this recording sent 8,000."
         ]
     assert [limit for _, limit in sent(server)] == [8, 8, 8000]

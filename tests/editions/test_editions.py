@@ -1,16 +1,16 @@
 import hashlib
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
 import pytest
-from harness.llm.editions import edition_in_use, using_edition
 
-from harness import Problem
-from harness.chat.readings import noting_readings
+from harness import Graph, Problem, method
 from harness.errors import InputError
 from harness.methods import load_method
 from harness.methods.replies import read_edges
-from tests.support import Scripted
+from harness.methods.running import running_with
+from tests.support import ROOT, Scripted
 
 NAMES = ["P", "Q", "R"]
 PROBLEM = Problem(pd.DataFrame(columns=NAMES), descriptions={"P": "first"}, domain="Letters.")
@@ -18,37 +18,35 @@ WORDY = "Removed:\n- Q -> P\n\nFinal graph:\n1. P -> Q"
 
 
 def asked(spec, edition, *replies):
-    provider = Scripted(*replies)
-    provider.edition = edition
-    with noting_readings(provider.readings):
-        return load_method(spec)(PROBLEM, provider), provider
+    provider = Scripted(*replies, edition=edition)
+    return load_method(spec)(PROBLEM, provider), provider
 
 
-def test_each_edition_has_its_own_reader_in_a_methods_own_threads_too():
+@method("own-prompt", uses_model=True)
+def read_in_a_thread(problem, provider):
+    with ThreadPoolExecutor(1) as pool:
+        return Graph(NAMES, pool.submit(read_edges, provider.ask("?", str), NAMES).result())
+
+
+@pytest.mark.parametrize(
+    ("edition", "edges"), [(1, {("Q", "P"), ("P", "Q")}), (2, {("P", "Q")}), (3, {("P", "Q")})]
+)
+def test_a_method_called_directly_reads_by_its_providers_edition_in_any_thread(edition, edges):
+    assert set(read_in_a_thread(PROBLEM, Scripted(WORDY, edition=edition)).edges) == edges
     assert read_edges(WORDY, NAMES) == [("P", "Q")]
-    with using_edition(1), ThreadPoolExecutor(1) as pool:
-        assert pool.submit(read_edges, WORDY, NAMES).result() == [("Q", "P"), ("P", "Q")]
-    assert edition_in_use() == 2
 
 
 def test_a_thread_that_could_belong_to_either_edition_is_refused():
-    def under_the_second():
-        with using_edition(2), ThreadPoolExecutor(1) as pool:
-            return pool.submit(edition_in_use).result()
-
-    with using_edition(1), ThreadPoolExecutor(1) as pool, pytest.raises(InputError):
-        pool.submit(under_the_second).result()
+    with running_with(Scripted(edition=1)), pytest.raises(InputError, match="two editions"):
+        read_in_a_thread(PROBLEM, Scripted(WORDY))
 
 
-def test_a_reply_that_the_editions_read_differently_is_warned_of_apart():
-    graph, provider = asked("got-cd[k=1]", 1, WORDY)
-    assert graph.edges == (("Q", "P"),)
-    assert not graph.warnings
-    [warning] = provider.readings.warnings
-    assert "edition 2 would not read Q -> P" in warning
-    assert provider.readings.span_in(WORDY) is None
-    assert not asked("got-cd[k=1]", 1, "P -> Q")[1].readings.warnings
-    assert not asked("got-cd[k=1]", 2, WORDY)[1].readings.warnings
+def test_no_code_outside_the_editions_tests_which_one_it_has():
+    asks = re.compile(
+        r"edition(?:\.number)? *(?:[=!<>]=|[<>]|in|is) *(?:\d|\(\d|First|Second|Third)"
+    )
+    sources = (path for path in (ROOT / "harness").rglob("*.py") if "editions" not in path.parts)
+    assert [path.name for path in sources if asks.search(path.read_text("utf-8"))] == []
 
 
 def test_only_the_first_edition_sets_a_number_of_relations():

@@ -1,15 +1,14 @@
 import random
 
 import pytest
-from harness.llm.editions import using_edition
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.chat.readings import Readings, noting_readings
 from harness.llm import Reply
 from harness.methods.replies import read_choice, read_edges, read_graphs, read_names, read_order
-from tests.methods.replies import cases
-from tests.methods.replies.wrapping import outcomes
+from harness.methods.running import running_with
+from tests.editions.prose import cases
+from tests.editions.prose.wrapping import outcomes
 from tests.support import Scripted
 
 NAMES = ["Age", "Brain Volume", "Brain", "MOCA Score"]
@@ -185,7 +184,7 @@ PIECES += [*'\n\n\n,.:;|-()[]{}"*~?', "graph TD", "Final answer:", "Removed:", "
 def test_no_text_makes_a_reader_raise(edition):
     chance, pieces = random.Random(edition), [*PIECES, ": ", " -> ", " ", " is ", "\ud83d"]
     texts = ["".join(chance.choices(pieces, k=chance.randint(1, 10))) for _ in range(400)]
-    with using_edition(edition):
+    with running_with(Scripted(edition=edition)):
         assert read_edges("<answer>: Age -> Brain</answer>", NAMES) in (None, [("Age", "Brain")])
         for text in (*texts, *(f"<answer>{each}</answer>" for each in texts)):
             lists = [read(text, NAMES) for read in (read_edges, read_names, read_order)]
@@ -198,9 +197,10 @@ def test_no_text_makes_a_reader_raise(edition):
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map(" ".join))
 def test_whatever_is_read_from_any_text_stands_in_the_span_that_is_marked(text):
     def read_and_marked(read, *asked):
-        with noting_readings(noted := Readings()):
+        with running_with(provider := Scripted()):
             answer = read(text, *asked)
-        assert (answer is None) == (text in noted.refusals) == (text not in noted.spans)
+        noted = provider.readings
+        assert (answer is None) == (text not in noted.spans)
         return answer or [], text[slice(*noted.spans.get(text, (0, 0)))]
 
     edges, marked = read_and_marked(read_edges, NAMES)
@@ -214,8 +214,9 @@ def test_whatever_is_read_from_any_text_stands_in_the_span_that_is_marked(text):
 
 def test_the_span_is_the_answer_alone():
     text = f"Draft:\nSleep -> Age\n\nFinal answer:\n{cases.PLAIN}\n\nI hope this helps."
-    with noting_readings(noted := Readings()):
+    with running_with(provider := Scripted()):
         read_edges(text, cases.VARIABLES)
+    noted = provider.readings
     assert text[slice(*noted.span_in(text))] == cases.PLAIN
     assert noted.span_in(f"{text}\nand a line that was cut o") == noted.span_in(text)
 
