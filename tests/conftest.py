@@ -6,6 +6,7 @@ from hypothesis import settings
 
 from harness.cli import main
 from tests.browsing import browser, page, window  # noqa: F401
+from tests.doc_runner import reader  # noqa: F401
 from tests.server import Server
 from tests.support import Finished
 

@@ -1,7 +1,5 @@
 import json
 import re
-import runpy
-import shlex
 from pathlib import Path
 
 import pytest
@@ -9,42 +7,49 @@ import pytest
 from harness.report.bank_table import bank_score
 from harness.runs import load_results
 from scripts import cli_reference
+from tests.doc_runner import has_examples, inline_faults
 from tests.support import ROOT
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("*/README.md")])
+WALK_THROUGH, BANK, PYTHON = (
+    ROOT / f"docs/{name}.md" for name in ("audit-walkthrough", "bank", "python")
+)
+# The changelog names what is gone, and the others have tests of their own.
+CURRENT = [page for page in PAGES if page.name != "CHANGELOG.md"]
+WITH_EXAMPLES = [p for p in CURRENT if has_examples(p) and p not in (WALK_THROUGH, BANK, PYTHON)]
+
+
+def name_of(page):
+    return str(page.relative_to(ROOT))
 
 
 def test_the_command_reference_is_current():
     assert cli_reference.PAGE.read_text(encoding="utf-8") == cli_reference.page()
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
-def test_links_lead_somewhere_and_flags_exist(page):
-    text = page.read_text(encoding="utf-8")
-    targets = re.findall(r"\]\((?!http)([^)#]+)", text)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
-    flags = {
-        flag
-        for line in re.findall(r"\bharness [^`\n]*", text)
-        for flag in re.findall(r" (--[a-z-]+)", line)
-    }
-    assert {flag for flag in flags if f"`{flag}" not in cli_reference.page()} <= {"--help"}
 
 
-def test_the_diabetes_walk_through_gives_the_verdicts_that_it_shows(cli):
-    text = (ROOT / "docs/audit-walkthrough.md").read_text(encoding="utf-8")
-    verdicts = []
-    for language, block in re.findall(r"```(python|sh)\n(.*?)```", text, re.DOTALL):
-        if language == "python":
-            exec(block, {})
-        else:
-            for line in block.replace("\\\n", " ").splitlines():
-                verdicts += re.findall("Verdict: (.*)", cli(*shlex.split(line)[1:]).out)
-    assert verdicts == re.findall("Verdict: (.*)", text) != []
+@pytest.mark.parametrize("page", CURRENT, ids=name_of)
+def test_inline_flags_and_names_exist(page):
+    assert inline_faults(page) == []
 
 
-def test_the_banks_page_has_the_stored_figures_and_an_example_that_runs(capsys):
-    text, results = (ROOT / "docs/bank.md").read_text(encoding="utf-8"), load_results()
+@pytest.mark.parametrize("page", WITH_EXAMPLES, ids=name_of)
+def test_the_examples_run(page, reader):
+    assert reader.follow(page).checked
+
+
+def test_the_diabetes_walk_through_gives_the_verdicts_that_it_shows(reader):
+    verdicts = re.findall("Verdict: (.*)", "".join(reader.follow(WALK_THROUGH).printed))
+    assert verdicts == re.findall("Verdict: (.*)", WALK_THROUGH.read_text(encoding="utf-8")) != []
+
+
+def test_the_banks_page_has_the_stored_figures():
+    text, results = BANK.read_text(encoding="utf-8"), load_results()
     scores = {
         each["benchmark"]: bank_score(each, results.cards[each["benchmark"]])
         for each in results.records
@@ -53,16 +58,35 @@ def test_the_banks_page_has_the_stored_figures_and_an_example_that_runs(capsys):
     assert set(re.findall(r"^\| `([a-z-]+)` \| (\S+) \| (\S+) \|$", text, re.MULTILINE)) == {
         (name, f"{each.auc:.2f}", f"{each.right_directions:.2f}") for name, each in scores.items()
     }
-    [example] = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
-    Path("example.py").write_text(example)
-    runpy.run_path("example.py", run_name="__main__")
-    assert min(json.loads(capsys.readouterr().out)) > 0.3
 
 
-def test_the_python_examples_run():
-    text = (ROOT / "docs/python.md").read_text(encoding="utf-8")
-    names = {}
-    for block in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
-        if "LiveSettings(" not in block:
-            exec(block, names)
-    assert names["report"]["verdict"] == "missed-by-graph"
+def test_the_banks_example_finds_much_of_the_graph(reader):
+    [scores] = re.findall(r"^\[[\d., ]+\]$", "".join(reader.follow(BANK).printed), re.MULTILINE)
+    assert min(json.loads(scores)) > 0.3
+
+
+def test_the_python_examples_run(reader):
+    assert reader.follow(PYTHON).names["report"]["verdict"] == "missed-by-graph"
+
+
+@pytest.mark.parametrize(
+    ("language", "code", "complaint"),
+    [
+        ("text", "harness replay --gate", "No such option"),
+        ("sh", "cat loans.csv | harness discover - --method pc --seed many", "many"),
+        ("sh", "harness fetch && harness rerun", "harness rerun"),
+        ("sh", "harness discover loans.csv \\\n    --method pc --ignore height", "height"),
+        ("python", "import math\nassert math.pi == 3, 'it ran'", "it ran"),
+    ],
+)
+def test_a_wrong_example_is_noticed(language, code, complaint, reader):
+    Path("page.md").write_text(f"```{language}\n{code}\n```\n")
+    with pytest.raises(AssertionError, match=complaint):
+        reader.follow(Path("page.md"))
+
+
+def test_wrong_inline_code_is_noticed():
+    wrong = ["replay --gate", "harness rerun", "runs.rerun()", "runs.run(selection, colour=1)"]
+    right = ["harness audit --gate", "data.csv", "runs.run(selection, live=Settings(colour=1))"]
+    Path("page.md").write_text(" and ".join(f"`{span}`" for span in wrong + right))
+    assert [fault.split("`")[1] for fault in inline_faults(Path("page.md"))] == wrong
