@@ -1,5 +1,5 @@
 # After `pip install -e '.[dask,lint]'`, run `pre-commit install`. The hooks use the tools that CI uses.
-exclude: ^(cassettes|results|tests/released/d016746)/
+exclude: ^(cassettes|results|tests/released/(d016746|07eeb9d))/
 repos:
   - repo: local
     hooks:

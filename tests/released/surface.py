@@ -1,41 +1,55 @@
-"""What a program can see of the harness: its names, their parameters, its flags and its JSON."""
+"""The JSON that the docs describe, and the fields in it."""
 
-import inspect
+import json
+from pathlib import Path
 
-import typer
+import pandas as pd
 
-from harness.cli import build_app
+# Fields that the changelog has withdrawn.
+GONE = {"reader_warnings"}
+AUDIT = ["audit", "people.csv", "--protected", "Age", "--outcome", "Treated", "--json"]
+# Each output, with the pages that name its fields.
+PAGES = {
+    "audit": ["audit-json.md"],
+    "records": ["records.md", "metrics.md"],
+    "score": ["metrics.md"],
+    "compare": ["leaderboard.md"],
+    "export": ["leaderboard.md", "records.md", "metrics.md"],
+}
 
 
-def parameters_of(value):
-    """Those that can be passed by position, in order, and those that can be passed by name."""
-    try:
-        found = inspect.signature(value).parameters.values()
-    except (TypeError, ValueError):
-        return None
-    return {
-        "positional": [p.name for p in found if p.kind is p.POSITIONAL_OR_KEYWORD],
-        "named": [p.name for p in found if p.kind is p.KEYWORD_ONLY],
-        "required": [
-            p.name
-            for p in found
-            if p.default is p.empty and p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)
-        ],
+def documented_json(run):
+    """Works in a copy of a release's folder. `run` takes a command's words and gives its output."""
+    people = pd.read_csv("table.csv")
+    people["Age"] = (people["Age"] > 0).map({True: "old", False: "young"})
+    people["Treated"] = (people["Blood Pressure"] > 0).astype(int)
+    people["Ill"] = (people.pop("Blood Pressure") + people.pop("Sleep") > 0).astype(int)
+    people["Stands for"] = [1 + row % 3 / 2 for row in range(len(people))]
+    people.to_csv("people.csv", index=False)
+    Path("graph.csv").write_text("cause,effect\nAge,Weight\nDiet,Weight\nWeight,Treated\n")
+    audits = [
+        "--graph graph.csv --legitimate Diet --label Ill --better 1",
+        "--method pc --bootstrap 3 --estimator linear --ignore Ill",
+    ]
+    weights = ["--weights", "Stands for", "--weights-are", "survey", "--estimator", "linear"]
+    cells = "--benchmarks benchmarks/clinic --methods got-cd,order-guided --repeats 2 --jobs 1"
+    lines = {
+        "records": f"replay {cells} --model simulated-wordy --out again",
+        "score": "score benchmarks/clinic/edges.csv --reference benchmarks/clinic",
+        "compare": "compare got-cd order-guided --results again",
     }
-
-
-def flags():
-    commands = typer.main.get_command(build_app()).commands
-    return {
-        name: {each.opts[0]: each.required for each in command.params if each.opts[0][0] == "-"}
-        for name, command in commands.items()
-    }
+    got = {name: json.loads(run(*line.split(), "--json")) for name, line in lines.items()}
+    requests = [*map(str.split, audits), weights]
+    got["audit"] = [json.loads(run(*AUDIT, *each)) for each in requests]
+    run("export", "--results", "again", "--out", "cells.csv")
+    return got | {"export": dict.fromkeys(pd.read_csv("cells.csv"))}
 
 
 def json_fields(value, place=""):
     """The place and kind of every value that is not null."""
     if isinstance(value, dict):
-        return {f for key, item in value.items() for f in json_fields(item, f"{place}.{key}")}
+        inner = {f for key, item in value.items() for f in json_fields(item, f"{place}.{key}")}
+        return inner | {f"{place}: present"}
     if isinstance(value, list):
         return {f for item in value for f in json_fields(item, f"{place}[]")} | {f"{place}: list"}
     if value is None:

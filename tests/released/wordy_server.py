@@ -28,28 +28,79 @@ EDGES = [
     '{{"edges": [["{0}", "{1}"], ["{2}", "{1}"]], "removed": [["{3}", "{0}"]]}}',
     "1. {0} -> {1}\n2. {0} -> {2}\n3. {2} -> {3}",
 ]
+ORDERS = [
+    "{}",
+    "Root causes come first.\n\nFinal order: {}",
+    "<think>Which is first?</think>{}",
+]
+WRAPPERS = [
+    "{}",
+    "{}",
+    "<answer>{}</answer>",
+    "Reasoning: some of these are only correlated.\n<answer>\n{}\n</answer>\nI hope this helps.",
+    "<thought>Let me see.</thought>{}",
+]
 FINISHES = ["stop"] * 8 + ["length", "model_length"]
+# The last of these phrases in a conversation tells what kind of answer is wanted.
+KINDS = {
+    "one letter": "letter",
+    "names only": "names",
+    "names, separated by commas": "names",
+    "name once": "order",
+    "Number the graphs": "graphs",
+    "Yes or No": "yes",
+    "as JSON": "json",
+}
 
 
 def wordy_reply(prompt, chance):
-    names = re.findall(r"^- ([^:\n]+)", prompt, re.MULTILINE)
-    if "Answer with one letter" in prompt:
-        return chance.choice(CHOICES).format(*chance.sample("AB", 2))
-    styles = NAMES if "names only" in prompt else EDGES
-    return chance.choice(styles).format(*chance.sample(names, 4))
+    listing = re.search(r"Variables:\n((?:- .*\n?)+)", prompt)[1]
+    names = re.findall(r"^- ([^:\n]+)", listing, re.MULTILINE)
+    phrase = max(KINDS, key=prompt.rfind)
+
+    def filled(styles):
+        return chance.choice(styles).format(*chance.sample(names, len(names)) * 2)
+
+    match KINDS[phrase] if phrase in prompt else "edges":
+        case "yes":
+            return chance.choice(["Yes", "No"])
+        case "json":
+            cause, effect = chance.sample(names, 2)
+            return json.dumps({"edges": [{"cause": cause, "effect": effect}]})
+        case "graphs":
+            return "\n\n".join(f"Graph {n}:\n<answer>{filled(EDGES[2:])}</answer>" for n in "123")
+        case "letter":
+            text = chance.choice(CHOICES).format(*chance.sample("AB", 2))
+        case "order":
+            text = chance.choice(ORDERS).format(", ".join(chance.sample(names, len(names))))
+        case kind:
+            text = filled(NAMES if kind == "names" else EDGES)
+    return chance.choice(WRAPPERS).format(text)
+
+
+def _chances(text, chance):
+    """Log-probabilities for a reply of one token, and its rival's."""
+    rival = {"A": "B", "B": "A", "Yes": "No", "No": "Yes"}[text]
+    tokens = [
+        {"token": text, "logprob": -round(chance.uniform(0, 0.6), 3)},
+        {"token": rival, "logprob": -round(chance.uniform(1, 6), 3)},
+    ]
+    return {"content": [{**tokens[0], "top_logprobs": tokens}]}
 
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["content-length"])))
         chance = self.server.chance
-        text = self.server.reply(request["messages"][-1]["content"], chance)
-        choice = {
-            "message": {"role": "assistant", "content": text},
-            "finish_reason": chance.choice(self.server.finishes),
-        }
-        # Far fewer tokens than any prompt has, which the release let pass.
-        usage = {"prompt_tokens": self.server.prompt_tokens, "completion_tokens": 9}
+        prompt = "\n\n".join(message["content"] for message in request["messages"])
+        text = self.server.reply(prompt, chance)
+        choice = {"finish_reason": chance.choice(self.server.finishes)}
+        if request.get("logprobs") and chance.random() < 0.8:
+            text = text if text in ("Yes", "No") else chance.choice("AB")
+            choice["logprobs"] = _chances(text, chance)
+        choice["message"] = {"role": "assistant", "content": text}
+        counted = self.server.prompt_tokens or len(prompt) // 4
+        usage = {"prompt_tokens": counted, "completion_tokens": 9}
         body = json.dumps({"model": request["model"], "choices": [choice], "usage": usage}).encode()
         self.send_response(200)
         self.send_header("content-length", str(len(body)))
@@ -61,8 +112,8 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving(reply=wordy_reply, finishes=FINISHES, prompt_tokens=20):
-    """Gives the service's address."""
+def serving(reply=wordy_reply, finishes=FINISHES, prompt_tokens=None):
+    """Gives the service's address. Few `prompt_tokens` make it seem to truncate prompts."""
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.chance, server.reply = random.Random(0), reply
         server.finishes, server.prompt_tokens = finishes, prompt_tokens
