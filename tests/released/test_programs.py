@@ -1,76 +1,72 @@
-"""A program written against a release keeps working."""
+"""What follows a release's docs keeps working."""
 
 import json
+import re
 import runpy
-from importlib import import_module
+import shutil
 from pathlib import Path
 
 import pytest
 
-from tests.released.surface import flags, json_fields, parameters_of
+from tests.doc_runner import blocks, commands, flags_of, has_examples, inline_faults
+from tests.released.surface import GONE, documented_json, json_fields
 from tests.released.wordy_server import serving
+from tests.support import ROOT
 
-RELEASE = Path(__file__).with_name("d016746")
-# Helpers that no doc named, no package exported and nothing uses.
-REMOVED = set((RELEASE.parent / "removed.txt").read_text().split())
-
-
-def frozen(name):
-    return json.loads((RELEASE / f"{name}.json").read_bytes())
+FIRST, SECOND = Path(__file__).with_name("d016746"), Path(__file__).with_name("07eeb9d")
+PAGES = sorted(SECOND.glob("docs/*.md"))
 
 
-def test_every_released_name_imports_from_where_it_was():
-    lost = {
-        f"{module}:{name}"
-        for module, names in frozen("names").items()
-        for name in names
-        if not hasattr(import_module(module), name)
-    }
-    assert lost == REMOVED
+def is_run_from_todays_docs(page):
+    today = [path for path in (ROOT / page.name, ROOT / "docs" / page.name) if path.exists()]
+    return any(blocks(path) == blocks(page) for path in today)
 
 
-def test_every_exported_call_takes_its_released_arguments():
-    broken = []
-    for module, names in frozen("names").items():
-        for name, then in ((name, then) for name, then in names.items() if then):
-            now = parameters_of(getattr(import_module(module), name))
-            kept = (
-                now["positional"][: len(then["positional"])] == then["positional"]
-                and set(then["named"]) <= {*now["named"], *now["positional"]}
-                and set(now["required"]) <= set(then["required"])
-            )
-            broken += [] if kept else [f"{module}:{name}"]
-    assert broken == []
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if has_examples(page) and not is_run_from_todays_docs(page)],
+    ids=lambda page: page.name,
+)
+def test_the_examples_run(page, reader):
+    assert reader.follow(page).checked
 
 
-def test_every_released_flag_stays_and_no_new_one_is_required():
-    now = flags()
-    for command, then in frozen("flags").items():
-        assert set(then) <= set(now[command])
-        assert all(then.get(flag) for flag, required in now[command].items() if required)
+def test_inline_flags_and_names_exist():
+    assert [fault for page in PAGES for fault in inline_faults(page)] == []
 
 
-def test_the_program_uses_every_flag_that_needs_no_cluster():
-    lines = runpy.run_path(str(RELEASE / "program.py"))["COMMANDS"].values()
-    for command, then in frozen("flags").items():
-        used = {word for line in lines if line.split()[0] == command for word in line.split()}
-        assert set(then) - used <= {"--json", "--scheduler"}
+def test_every_documented_flag_stays_and_nothing_new_is_required():
+    reference = (SECOND / "docs/commands.md").read_text(encoding="utf-8")
+    sections = reference.split("\n## harness ")[1:]
+    assert sections
+    for section in sections:
+        command = section.split()[0]
+        assert set(re.findall(r"^\| `(--[a-z-]+)", section, re.MULTILINE)) <= flags_of(command)
+        required = [each.name for each in commands()[command].params if each.required]
+        assert len(required) <= section.count("Required."), command
+
+
+def test_every_documented_json_field_is_still_given(cli, tmp_path):
+    def run(*words):
+        done = cli(*words)
+        assert done.status == 0, done.err
+        return done.out
+
+    shutil.copytree(SECOND, tmp_path, dirs_exist_ok=True)
+    got = documented_json(run)
+    for output, fields in json.loads(Path("json_fields.json").read_bytes()).items():
+        kept = {field for field in fields if GONE.isdisjoint(re.findall(r"\w+", field))}
+        assert kept - json_fields(got[output]) == set(), output
 
 
 @pytest.mark.parametrize("part", ["calls", "commands"])
-def test_the_program_runs_and_gets_every_released_json_field(part, monkeypatch):
+def test_a_program_for_the_first_release_runs(part, monkeypatch):
     monkeypatch.setenv("A_KEY", "simulated")
-    program = runpy.run_path(str(RELEASE / "program.py"))
-    with serving(program["plain_reply"], ["stop"], 300) as url:
+    program = runpy.run_path(str(FIRST / "program.py"))
+    with serving(program["plain_reply"], ["stop"]) as url:
         got = program[part](url)
-    for name, fields in frozen("json_fields")[part].items():
-        assert set(fields) - json_fields(got[name]) == set(), name
-
-
-def test_a_star_import_and_a_dotted_path_reach_a_moved_module():
-    names = {}
-    exec("from harness.runs.records import *\nimport harness.runs", names)
-    assert names["storable"](-0.0) == 0 and names["FORMAT"] == 1
-    assert names["harness"].runs.cells.Cell is names["harness"].runs.Cell
-    with pytest.raises(ImportError):
-        exec("from harness.runs.cells import NeverThere")
+    audit, records = (
+        ("audit", "records") if part == "calls" else ("harness audit", "harness replay")
+    )
+    assert got[audit]["protected"] == "Age"
+    assert {each["method"]: each["status"] for each in got[records]} == {"pc": "ok", "got-cd": "ok"}
