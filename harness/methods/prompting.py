@@ -1,5 +1,6 @@
-"""The parts that prompts share, for a method that writes its own. They never change."""
+"""The parts that prompts share, for a method that writes its own. Stored submissions import them."""
 
+from harness.editions.first.edition import NAMES_FORMAT
 from harness.editions.wording import (
     edge_lines,
     expertise,
@@ -11,6 +12,7 @@ from harness.editions.wording import (
 )
 
 __all__ = [
+    "NAMES_FORMAT",
     "edge_lines",
     "expertise",
     "name_list",

@@ -1,12 +1,6 @@
 from harness import Graph, Problem, Provider, method
-from harness.methods.prompting import prompt
+from harness.methods.prompting import NAMES_FORMAT, edge_lines, prompt
 from harness.methods.replies import read_edges, read_names
-
-NAMES_FORMAT = "Answer with the names only, separated by commas, or with the word none."
-
-
-def edge_lines(edges):
-    return "\n".join(f"{cause} -> {effect}" for cause, effect in edges) or "none"
 
 
 @method("wordy-walk", uses_model=True, uses_data=False)
