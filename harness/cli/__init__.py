@@ -10,6 +10,7 @@ import typer
 from harness import __version__
 from harness.cli.flags.groups import with_flag_groups
 from harness.cli.output import note
+from harness.cli.parameters import name_flags_of
 from harness.errors import HarnessError
 
 # Command name: module and function.
@@ -41,11 +42,13 @@ def _print_version(asked: bool) -> None:
 
 
 def _options(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
     """Evaluate causal discovery offline, and audit the fairness claims built on it."""
+    name_flags_of(context)
 
 
 def build_app() -> typer.Typer:
@@ -72,3 +75,5 @@ def main() -> None:
     except HarnessError as error:
         note(f"Error: {error}")
         sys.exit(error.exit_status)
+    finally:
+        name_flags_of(None)

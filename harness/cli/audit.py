@@ -12,6 +12,7 @@ from harness.cli.flags.model_flags import ModelFlags
 from harness.cli.flags.own_model import model_for_table
 from harness.cli.flags.table_flags import TableFlags
 from harness.cli.output import JsonFlag, plain, print_json, spare
+from harness.cli.parameters import with_flags
 from harness.cli.progress import show_activity
 from harness.errors import CheckFailed, InputError
 
@@ -129,6 +130,8 @@ def audit(
             found, model, data, cassettes=cassettes, seed=search.seed, offline=offline
         ) as provider:
             report = auditing.audit(data, provider=provider, progress=say, **keywords)
+    for each in (report, *report["attributes"]):
+        each["warnings"] = [*map(with_flags, each["warnings"])]
     if json:
         print_json(report)
     else:

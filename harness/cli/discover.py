@@ -10,6 +10,7 @@ from harness.cli.flags.model_flags import ModelFlags
 from harness.cli.flags.own_model import model_for_table
 from harness.cli.flags.table_flags import TableFlags
 from harness.cli.output import JsonFlag, note_all, plain, print_json, spare
+from harness.cli.parameters import with_flags
 from harness.cli.progress import show_activity
 
 
@@ -62,6 +63,6 @@ def discover(
         write_graph(graph, out)
     note_all([f"Warning: {warning}" for warning in graph.warnings])
     if json:
-        return print_json({**graph_json(graph), "warnings": list(graph.warnings)})
+        return print_json({**graph_json(graph), "warnings": [*map(with_flags, graph.warnings)]})
     lines = [*map(" -> ".join, graph.edges), *map(" -- ".join, graph.undirected)]
     return print(plain("\n".join(lines)) or "No edges were found.")

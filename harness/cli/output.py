@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
+from harness.cli.parameters import with_flags
 from harness.errors import InputError
 
 _MOST_NOTES = 12
@@ -21,7 +22,7 @@ def print_json(value: Any) -> None:
 
 
 def note(message: str) -> None:
-    print(plain(message), file=sys.stderr)
+    print(plain(with_flags(message)), file=sys.stderr)
 
 
 def split_names(text: str | None) -> list[str]:

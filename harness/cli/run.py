@@ -12,6 +12,7 @@ from typer import Option
 from harness.cli import options as o
 from harness.cli.flags.model_flags import ModelFlags
 from harness.cli.output import note, note_all, plain, print_json
+from harness.cli.parameters import with_flags
 from harness.cli.progress import show_activity, show_progress
 from harness.errors import CellFailed, CheckFailed, InputError
 
@@ -75,7 +76,9 @@ def record(
 def print_estimate(estimate: Callable[[], RecordingEstimate], *, json: bool) -> None:
     with show_activity("Rehearsing with a simulated expert"):
         expected = estimate()
-    return print_json(asdict(expected)) if json else print(plain(str(expected)))
+    if json:
+        return print_json(asdict(expected) | {"warnings": [*map(with_flags, expected.warnings)]})
+    return print(plain(with_flags(str(expected))))
 
 
 def _run(selection: Selection, output: o.OutputFlags, settings: dict[str, Any]) -> Run:

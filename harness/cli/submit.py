@@ -8,6 +8,7 @@ from typer import Argument, Option
 from harness.cli import options as o
 from harness.cli.flags.model_flags import ModelFlags
 from harness.cli.output import JsonFlag, note, note_all, plain, print_json
+from harness.cli.parameters import with_flags
 from harness.cli.progress import show_activity, show_progress
 from harness.cli.run import print_estimate, require_no_failures
 from harness.errors import CheckFailed
@@ -41,6 +42,8 @@ def check(
 
     with show_activity(f"Checking {name}"):
         checks = submissions.check(name, time_limit, offline=offline, model=model)
+    for messages in (messages for each in checks for messages in (each.faults, each.warnings)):
+        messages[:] = map(with_flags, messages)
     if json:
         print_json([asdict(each) for each in checks])
     else:
@@ -131,7 +134,8 @@ def verify(
     faults = faults or report.stale_tables(project_results())
     note_all(notes)
     if json:
-        print_json({"verified": not faults, "faults": faults, "notes": notes})
+        said = {"faults": [*map(with_flags, faults)], "notes": [*map(with_flags, notes)]}
+        print_json({"verified": not faults, **said})
     if faults:
         note_all(faults)
         raise CheckFailed(f"Verification failed in {len(faults):,} places.")

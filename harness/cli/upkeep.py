@@ -6,6 +6,7 @@ from typer import Argument, Option
 
 from harness.cli import options as o
 from harness.cli.output import JsonFlag, note, note_all, plain, print_json
+from harness.cli.parameters import with_flags
 from harness.cli.progress import show_activity
 
 
@@ -47,7 +48,8 @@ def show(
     edges = [*map(" -> ".join, record["edges"]), *map(" -- ".join, record["undirected"])]
     lines += [f"=== Result: {record['status']}, F1 {record['metrics']['f1']:.3f}", *edges]
     warnings = [f"Warning: {each}" for each in record["warnings"]]
-    return print(plain("\n".join([*lines, *filter(None, [record["error"]]), *warnings])))
+    messages = map(with_flags, filter(None, [record["error"], *warnings]))
+    return print(plain("\n".join([*lines, *messages])))
 
 
 def prune(
