@@ -121,14 +121,14 @@ def audit(
     """
     rules = Rules(judge, estimator, tolerance, ratio, seed)
     if graph is not None and method is not None:
-        raise InputError("Give either --graph FILE or --method NAME, and not both.")
+        raise InputError("Give either `graph` or `method`, and not both.")
     if graph is None and method is None and (tiers or forbid or require or bootstrap):
         raise InputError(
-            "--tiers, --forbid, --require and --bootstrap are about a graph; add --graph FILE or "
-            "--method NAME."
+            "`tiers`, `forbid`, `require` and `bootstrap` are about a graph; add `graph` or "
+            "`method`."
         )
     if bootstrap is not None and bootstrap < 0:
-        raise InputError(f"--bootstrap cannot be {bootstrap}; give 0 or more.")
+        raise InputError(f"`bootstrap` cannot be {bootstrap}; give 0 or more.")
     progress("Reading the table", None)
     loaded = load_table(data, sheet=sheet, encoding=encoding, columns=columns, decimal=decimal)
     model = None

@@ -35,18 +35,18 @@ class Rules:
 
     def __post_init__(self) -> None:
         if self.judge not in ("effects", "unfair"):
-            raise unknown_name("--judge", str(self.judge), ("effects", "unfair"))
+            raise unknown_name("`judge`", str(self.judge), ("effects", "unfair"))
         if self.estimator not in ("auto", "linear"):
-            raise unknown_name("--estimator", str(self.estimator), ("auto", "linear"))
+            raise unknown_name("`estimator`", str(self.estimator), ("auto", "linear"))
         if not 0 < self.tolerance < math.inf:
-            raise InputError(f"--tolerance cannot be {self.tolerance:g}; give a number above 0.")
+            raise InputError(f"`tolerance` cannot be {self.tolerance:g}; give a number above 0.")
         if not 0 <= self.ratio < 1:
             raise InputError(
-                f"--ratio cannot be {self.ratio:g}; give a number below 1, such as 0.8, or 0 for "
+                f"`ratio` cannot be {self.ratio:g}; give a number below 1, such as 0.8, or 0 for "
                 "no such rule."
             )
         if not 0 <= self.seed < 2**32:
-            raise InputError(f"--seed cannot be {self.seed}; give a whole number from 0.")
+            raise InputError(f"`seed` cannot be {self.seed}; give a whole number from 0.")
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class Cast:
             for role, each in given.items()
         }
         if not found["protected"] or not found["outcome"]:
-            raise InputError("An audit needs a column for --protected, and one for --outcome.")
+            raise InputError("An audit needs a column for `protected`, and one for `outcome`.")
         if (outcome := found["outcome"][0]) in found["protected"]:
             raise InputError(
                 f"{outcome} is both the protected attribute and the outcome; name two columns."
@@ -79,8 +79,7 @@ class Cast:
             for name in group:
                 first = taken.setdefault(name, role)
                 if first != role and {first, role} != {"confounders", "legitimate"}:
-                    flags = " and ".join(f"--{each.replace('_', '-')}" for each in (first, role))
-                    raise InputError(f"{name} is in both {flags}; give it one role.")
+                    raise InputError(f"{name} is in both `{first}` and `{role}`; give it one role.")
         label, weights = (next(iter(found[role]), None) for role in ("label", "weights"))
         before, after = found["confounders"], found["after_outcome"]
         return cls(found["protected"], outcome, before, after, found["legitimate"], label, weights)

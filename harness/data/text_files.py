@@ -54,7 +54,7 @@ def encoding_of(
         notes.append(
             f"{Path(called(path)).name} is not in UTF-8, so Windows-1252 was assumed, which gives "
             f"{word[0].decode(encoding)!r}. If that is garbled, name the right one with "
-            "--encoding, such as cp1251."
+            "`encoding`, such as cp1251."
         )
     return encoding
 
@@ -84,8 +84,8 @@ def text_encoding(name: str) -> str:
 
 def undecodable(path: str | Path, encoding: str) -> InputError:
     return InputError(
-        f"{called(path)} is not all text in {encoding}; name its encoding with --encoding (such "
-        "as cp1252, shift_jis or gb18030), or save it as UTF-8."
+        f"{called(path)} is not all text in {encoding}; save it as UTF-8, or name its encoding "
+        "with `encoding` (such as cp1252, shift_jis or gb18030)."
     )
 
 

@@ -57,22 +57,23 @@ class LiveSettings:
         for name, lowest in least.items():
             value = getattr(self, name)
             if value is not None and not lowest <= value < math.inf:
-                flag = name.replace("_", "-")
-                raise InputError(f"--{flag} cannot be {value}; give a number of {lowest} or more.")
+                raise InputError(f"`{name}` cannot be {value}; give a number of {lowest} or more.")
         if self.token_field not in (None, *TOKEN_FIELDS):
-            raise InputError(f"--token-field must be {' or '.join(TOKEN_FIELDS)}.")
+            raise InputError(f"`token_field` must be {' or '.join(TOKEN_FIELDS)}.")
 
     def _settle_options(self) -> None:
-        """An option that has a flag of its own stands for that flag."""
+        """An option that has a field of its own stands for that field."""
         for name in sorted(self.options.keys() & RESERVED_FIELDS.keys()):
-            raise InputError(f"--option cannot set {name}, as {RESERVED_FIELDS[name]}.")
+            raise InputError(f"`options` cannot set {name}, as {RESERVED_FIELDS[name]}.")
         try:
             call = Call("", options=self.options)
         except (TypeError, ValueError) as error:
-            raise InputError(f"An --option cannot be sent ({error}); check its value.") from None
+            raise InputError(
+                f"A field of `options` cannot be sent ({error}); check its value."
+            ) from None
         vars(self)["options"] = call.options
         stated = {"temperature": call.states_temperature, "max_tokens": call.states_max_tokens}
         for name in filter(stated.get, stated):
             if getattr(self, name) not in (None, getattr(call, name)):
-                raise InputError(f"--option and --{name.replace('_', '-')} disagree; give one.")
+                raise InputError(f"`options` and `{name}` disagree; give one.")
             vars(self)[name] = getattr(call, name)

@@ -88,7 +88,7 @@ def compare(
             return _compared(*widest, [*map(measure_called, metrics)])
     raise InputError(
         f"{a} and {b} share no sample among these records, so no difference can be paired; run "
-        "both on one suite, or widen --suite, --benchmarks, --variant and --n."
+        "both on one suite, or widen `suite`, `benchmarks`, `variant` and `n`."
     )
 
 
@@ -146,7 +146,7 @@ def _compared(
     if not tests:
         raise InputError(
             f"No shared sample has {listed((each.key for each in measures), 'or')} for both; "
-            "choose another --metric."
+            "choose another `metrics`."
         )
     # A mean is the question and its benchmarks are the detail, so neither pays for the other.
     means = [key for key in tests if key[-1] is None]

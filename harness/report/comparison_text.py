@@ -41,7 +41,7 @@ def _cells(row: Difference) -> list[str]:
 def _finding(row: Difference) -> str:
     where = f"On {row['benchmark']}" if row["benchmark"] else "Over the benchmarks"
     if row["repeats"] == 1:
-        return f"{where} they share one repeat, too few to test; run both with --repeats 3."
+        return f"{where} they share one repeat, too few to test; run both with 3 repeats."
     if row["p"] is None:
         return f"{where} the difference is the same in every repeat, so there is nothing to test."
     if not row["significant"]:

@@ -31,7 +31,9 @@ def selected(results: Results, wanted: Mapping[str, Sequence[str]]) -> Results:
                 raise unknown_name(f"{field} with records called", name, held)
             records = [record for record in records if record.get(field) in (*names, None)]
     if not records:
-        raise InputError("No record fits all that was asked for; ask for less, or give --results.")
+        raise InputError(
+            "No record fits all that was asked for; ask for less, or give other `results`."
+        )
     return replace(results, records=records)
 
 

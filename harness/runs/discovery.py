@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import shlex
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain
@@ -16,7 +15,7 @@ from harness.data.knowledge_text import EdgesText, TiersText, read_knowledge
 from harness.data.problem import Engine
 from harness.errors import InputError
 from harness.graph import Graph
-from harness.llm import LiveSettings, Provider
+from harness.llm import LiveSettings, ModelStore, Provider
 from harness.methods.calling.describing import describe_method
 from harness.methods.calling.own_table import call_method
 from harness.methods.loading import MethodSpec
@@ -108,10 +107,28 @@ def open_model(
     >>> with open_model("gpt-4o-mini", LiveSettings(max_cost=0.05)) as provider:  # doctest: +SKIP
     ...     graph = discover("loans.csv", "got-cd-guided", provider=provider)
     """
+
+    def again(store: ModelStore) -> str:
+        server = ", ".join(f"{name}={value!r}" for name, value in store.server_settings.items())
+        return f"open_model({model!r}, LiveSettings({server}), ...)"
+
+    with table_provider(model, live, cassettes, table, cell, seed, again) as provider:
+        yield provider
+
+
+@contextmanager
+def table_provider(
+    model: str,
+    live: LiveSettings | None,
+    cassettes: str | Path | None,
+    table: str,
+    cell: str,
+    seed: int,
+    again: Callable[[ModelStore], str],
+) -> Iterator[Provider]:
+    """`open_model`, where `again` says what its caller runs to buy a missing reply."""
     store = open_store(model, cassettes, live)
     if store is None:
-        raise InputError("The simulated expert knows only benchmarks; name a real --model.")
-    server = shlex.join(store.server_flags)
-    again = "the same command without --offline" + (server and f", with {server}")
-    with store, store.provider(f"data-{table}", f"{cell}.r{seed}", seed, again) as provider:
+        raise InputError("The simulated expert knows only benchmarks; name a real `model`.")
+    with store, store.provider(f"data-{table}", f"{cell}.r{seed}", seed, again(store)) as provider:
         yield provider

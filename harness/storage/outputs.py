@@ -70,7 +70,7 @@ def check_output(path: str | Path, kind: OutputKind, *, force: bool = False) -> 
         raise InputError(f"Cannot write {path} ({error.strerror}); choose another file.") from None
     raise InputError(
         f"{path} exists and is not {kind.name}, so it would be lost; write somewhere else, or "
-        "add --force to replace it."
+        "add `force=True` to replace it."
     )
 
 

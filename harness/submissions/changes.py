@@ -66,7 +66,8 @@ def changes_since(revision: str | None) -> Changes:
     if revision:
         compared = ["--name-only", "--no-renames", "--relative", "--end-of-options", revision, "--"]
         paths = _git(revision, "diff", "-z", *compared)
-        paths += _git(revision, "ls-files", "-z", "--others", "--exclude-standard")
+        untracked = ["ls-files", "-z", "--others", "--exclude-standard"]
+        paths += _git(revision, *untracked)
         for path in paths:
             changes.add(PurePosixPath(path))
     return changes
@@ -77,7 +78,7 @@ def _git(revision: str, *arguments: str) -> list[str]:
         done = subprocess.run(["git", *arguments], capture_output=True, check=True)
     except (OSError, subprocess.CalledProcessError):
         raise InputError(
-            f"git cannot compare this folder with {revision!r}; run the command in a clone that "
-            "has fetched that revision, or leave out --since."
+            f"git cannot compare this folder with {revision!r}; run this in a clone that "
+            "has fetched that revision, or leave out `since`."
         ) from None
     return list(filter(None, done.stdout.decode(errors="replace").split("\0")))

@@ -70,7 +70,7 @@ def check(
     []
     """
     if model and not offline:
-        raise InputError("A check asks no live model; add --offline, or leave out --model.")
+        raise InputError("A check asks no live model; add `offline=True`, or leave out `model`.")
     found = describe_method(method, time_limit)
     first, *others = probe_method(found, time_limit)
     faults = [*first.faults, *undefined_names(found)]

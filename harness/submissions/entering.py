@@ -43,7 +43,7 @@ def chosen_model(
     if not model and (offline or method.asks_only_bank) and not (live and live.base_url):
         return BANK_MODEL, True
     if not model or is_simulated(model):
-        raise InputError(f"{method.name} asks a language model; name a real one with --model.")
+        raise InputError(f"{method.name} asks a language model; name a real one with `model`.")
     return model, offline
 
 

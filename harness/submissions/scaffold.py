@@ -63,7 +63,7 @@ def new_method(name: str, *, llm: bool = False, data_only: bool = False) -> Path
     PosixPath('submissions/my-method/method.py')
     """
     if llm and data_only:
-        raise InputError("A method cannot start as both --llm and --data-only; give one of them.")
+        raise InputError("A method cannot start as both `llm` and `data_only`; give one of them.")
     if not METHOD_NAME.fullmatch(name):
         raise InputError(f"{name!r} cannot name a method; use a-z, digits and hyphens.")
     if name in (*built_in_names(), CEILING_NAME):

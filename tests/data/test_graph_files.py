@@ -193,7 +193,7 @@ def test_any_name_survives_each_graph_format(tmp_path_factory, ending, nodes):
 )
 def test_a_file_that_holds_more_than_a_graph_is_not_replaced(text):
     Path("out").write_text(text)
-    with pytest.raises(InputError, match="--force"):
+    with pytest.raises(InputError, match="`force=True`"):
         check_output("out", GRAPH_FILE)
 
 

@@ -109,7 +109,7 @@ def test_numbers_that_cannot_be_compared_are_refused_unless_ignored(usual, odd, 
 def test_a_mark_among_whole_hundreds_groups_thousands(separator, mark, small):
     table = loaded(["721"] * small + [f"1{mark}110", f"12{mark}057"], separator)
     assert table.frame["value"].tolist()[-3:] == [721, 1110, 12057]
-    assert "--decimal" in table.warnings[0]
+    assert "`decimal=" in table.warnings[0]
 
 
 @pytest.mark.parametrize(
@@ -132,7 +132,7 @@ def test_three_decimals_follow_the_rest_of_the_file(separator, other, cell, expe
 
 @pytest.mark.parametrize(("separator", "cell"), [(";", "4.090"), ("\t", "4,090")])
 def test_a_true_doubt_is_refused_until_the_flag_settles_it(separator, cell):
-    with pytest.raises(InputError, match="--decimal point"):
+    with pytest.raises(InputError, match='`decimal="point"`'):
         loaded([cell] * 3, separator)
     read = [loaded([cell] * 3, separator, decimal=mark).frame["value"][0] for mark in ".,"]
     assert read == ([4.09, 4090] if "." in cell else [4090, 4.09])

@@ -134,7 +134,7 @@ def test_a_sheet_can_be_chosen(ending):
         clean_frame().to_excel(book, sheet_name="This Year", index=False)
         pd.concat([clean_frame()] * 2).to_excel(book, sheet_name="old", index=False)
     assert values(path, sheet="this year") == EXPECTED
-    assert "'old', was read. Choose another with --sheet" in load_table(path).warnings[0]
+    assert "'old', was read. Choose another with `sheet`" in load_table(path).warnings[0]
     with pytest.raises(InputError, match="choose from This Year, old"):
         load_table(path, sheet="2019")
 
@@ -172,7 +172,7 @@ def test_commas_in_names_and_numbers_do_not_hide_the_semicolons():
     ],
 )
 def test_a_file_with_no_header_is_refused_until_its_columns_are_named(body):
-    with pytest.raises(InputError, match="--columns"):
+    with pytest.raises(InputError, match="`columns"):
         load_table(saved(body))
     frame = load_table("saved", columns=["a", "b", "c"]).frame
     assert (list(frame), len(frame)) == (["a", "b", "c"], body.count("\n"))
@@ -188,7 +188,7 @@ def test_given_names_replace_a_header_and_never_become_a_row():
     assert values(saved(CLEAN), columns=list(EXPECTED)) == EXPECTED
     loaded = load_table("saved", columns=["x", "y", "z"])
     assert loaded.frame["z"].tolist() == EXPECTED["score"]
-    assert "gave way to --columns" in loaded.warnings[0]
+    assert "gave way to `columns`" in loaded.warnings[0]
 
 
 def test_a_repeated_name_is_dropped_if_a_copy_and_else_numbered():
@@ -210,12 +210,12 @@ def test_a_repeated_name_is_dropped_if_a_copy_and_else_numbered():
         (CLEAN + "1,a,2\n" * 300 + "1,a,2,3,4\n", {}, "Line 306 .* more cells"),
         (CLEAN + "1,000.5,a,2\n", {}, "Line 6 .* more cells"),
         (CLEAN + '1,"a,2\n3,b,4\n', {}, "Line 6 .* unclosed quote"),
-        ("a,b\n男性、,1\n".encode("shift_jis"), {}, "--encoding"),
+        ("a,b\n男性、,1\n".encode("shift_jis"), {}, "`encoding`"),
         (SAVED["windows"], {"encoding": "utf-8"}, "not all text in utf-8"),
         (CLEAN, {"encoding": "zip"}, "no encoding 'zip'"),
         (CLEAN, {"sheet": "a"}, "no workbook"),
         (CLEAN, {"decimal": "both"}, "point or comma"),
-        (BODY, {"columns": ["a", "b"]}, "3 columns, and --columns names 2"),
+        (BODY, {"columns": ["a", "b"]}, "3 columns, and `columns` names 2"),
         (CLEAN, {"columns": ["score", "group", "Größe"]}, "another order"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 40 else "",
@@ -239,7 +239,7 @@ def test_a_csv_holds_no_formula():
 @pytest.mark.skipif(not REAL.is_dir(), reason="The real data are not beside the checkout.")
 def test_adult_is_read_whole_once_its_columns_are_named():
     path, names = REAL / "adult" / "adult.data", [f"c{number}" for number in range(15)]
-    with pytest.raises(InputError, match="--columns"):
+    with pytest.raises(InputError, match="`columns"):
         load_table(path)
     table = clean_table(load_table(path, columns=names))
     assert (len(table.frame), table.rows_dropped) == (30_162, 2_399)

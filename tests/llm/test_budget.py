@@ -14,7 +14,7 @@ from tests.server import MODEL, completion
 
 def test_max_calls_counts_calls_in_flight(server):
     server.latency = 0.05
-    with pytest.raises(RunStopped, match="--max-calls 5"):
+    with pytest.raises(RunStopped, match="`max_calls=5`"):
         ask(server, *(Call(str(number)) for number in range(20)), max_calls=5, concurrency=16)
     assert len(server.requests) == len(json.loads(CASSETTE.read_text())["interactions"]) == 5
 
@@ -24,7 +24,7 @@ def test_max_cost_is_never_passed_and_needs_a_price(server):
     with pytest.raises(InputError, match="needs a price"):
         ask(server, *calls, max_cost=1)
     Path("prices.toml").write_text(f'["{MODEL}"]\ninput = 1000\noutput = 10000\n')
-    with pytest.raises(RunStopped, match="--max-cost 1"):
+    with pytest.raises(RunStopped, match="`max_cost=1`"):
         ask(server, *calls, max_cost=1, prices=Path("prices.toml"), concurrency=16)
     assert len(server.requests) == 4  # Each costs $0.20, and holds $0.265 while in flight.
 
@@ -32,7 +32,7 @@ def test_max_cost_is_never_passed_and_needs_a_price(server):
 def capped(server, cap, calls=40, **call):
     Path("prices.toml").write_text(f'["{MODEL}"]\ninput = 1\noutput = 10\n')
     many = [Call(str(number), **call) for number in range(calls)]
-    with pytest.raises(RunStopped, match="--max-cost") as stopped:
+    with pytest.raises(RunStopped, match="`max_cost=") as stopped:
         ask(server, *many, max_cost=cap, prices=Path("prices.toml"), concurrency=16)
     return str(stopped.value)
 

@@ -59,11 +59,11 @@ def test_a_time_out_is_retried(server):
 @pytest.mark.parametrize(
     ("fault", "fix"),
     [
-        (error(401, "Incorrect API key provided", code="invalid_api_key"), "--api-key-env"),
-        (error(404, "The model `x` does not exist", code="model_not_found"), "--model"),
+        (error(401, "Incorrect API key provided", code="invalid_api_key"), "`api_key_env`"),
+        (error(404, "The model `x` does not exist", code="model_not_found"), "check `model`"),
         (error(429, "You exceeded your current quota", code="insufficient_quota"), "add credit"),
         (error(402, "Insufficient credits"), "add credit"),
-        ((404, "404 page not found", {}), "--base-url"),
+        ((404, "404 page not found", {}), "`base_url`"),
     ],
 )
 def test_a_lasting_fault_stops_at_once_and_names_the_fix(server, fault, fix):
@@ -76,7 +76,7 @@ def test_a_lasting_fault_stops_at_once_and_names_the_fix(server, fault, fix):
 def test_a_closed_port_is_reported(server):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
-        with pytest.raises(ServiceError, match="--base-url"):
+        with pytest.raises(ServiceError, match="`base_url`"):
             ask(server, base_url=f"http://127.0.0.1:{unused.getsockname()[1]}/v1")
 
 
@@ -123,20 +123,20 @@ PER_DAY = [{"quotaId": "GenerateRequestsPerDayPerProjectPerModel-FreeTier"}]
     [
         (error(413, "Request too large on tokens per minute (TPM): Limit 6000"), "tokens a minute"),
         (error(429, "Request too large for m on tokens per min (TPM)"), "tokens a minute"),
-        (error(400, f"{CONTEXT} and your request has 2778 input tokens"), "lower --max-tokens"),
-        (error(400, f"{CONTEXT} (3000 in the messages, 2048 in the completion)"), "lower --max-"),
-        (error(400, "max_tokens is too large: 2048. At most 1024."), "lower --max-tokens"),
-        (error(400, "max_tokens: 2048 > 1024, which is the maximum"), "lower --max-tokens"),
+        (error(400, f"{CONTEXT} and your request has 2778 input tokens"), "lower `max_tokens`"),
+        (error(400, f"{CONTEXT} (3000 in the messages, 2048 in the completion)"), "lower `max_"),
+        (error(400, "max_tokens is too large: 2048. At most 1024."), "lower `max_tokens`"),
+        (error(400, "max_tokens: 2048 > 1024, which is the maximum"), "lower `max_tokens`"),
         (error(429, "Rate limit reached on tokens per day (TPD)"), "once that is reset"),
         (error(429, "Rate limit exceeded: free-models-per-day"), "once that is reset"),
         (listed(error(429, "Check your plan and billing.", details=PER_DAY)), "once that is reset"),
         (error(429, "Your team has reached its monthly spending limit."), "spending limit, then"),
         (error(403, "Your team has used all available credits."), "add credit"),
         (error(400, "Your credit balance is too low to access the API."), "add credit"),
-        (listed(error(400, "API key not valid. Please pass a valid API key.")), "--api-key-env"),
+        (listed(error(400, "API key not valid. Please pass a valid API key.")), "`api_key_env`"),
         (
             error(400, "Unrecognized request argument supplied: top_k"),
-            "(top_k) against any --option",
+            "(top_k) against any `options`",
         ),
     ],
 )
@@ -165,7 +165,7 @@ def test_a_reply_that_the_server_broke_off_is_bought_again(server):
 
 def test_a_reply_that_trickles_for_ever_times_out(server):
     server.respond = lambda request: TRICKLE
-    with pytest.raises(ServiceError, match=r"no whole reply within 0\.2 s.*raise --timeout"):
+    with pytest.raises(ServiceError, match=r"no whole reply within 0\.2 s.*raise `timeout`"):
         ask(server, timeout=0.2, retries=0)
 
 
@@ -263,6 +263,6 @@ def test_other_services_limits_cut_a_reply_off(server, response):
 )
 def test_a_long_prompt_is_told_from_a_high_limit(server, message, sent, fault):
     server.script(error(400, message.format(sent)))
-    with pytest.raises(fault, match="--max-tokens" if fault is ServiceError else "too long"):
+    with pytest.raises(fault, match="`max_tokens`" if fault is ServiceError else "too long"):
         ask(server)
     assert CASSETTE.exists() == (fault is CellFailed)

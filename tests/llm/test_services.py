@@ -201,9 +201,9 @@ def test_new_prompts_go_only_where_the_user_says(server, monkeypatch):
     with Server() as default:
         monkeypatch.setattr(endpoint, "OPENAI", default.url)
         assert ask(server, Call("old"), base_url=None)
-        with pytest.raises(InputError, match=f"--base-url {server.url}"):
+        with pytest.raises(InputError, match=f"`base_url={server.url!r}`"):
             ask(server, Call("new"), base_url=None)
-        with pytest.raises(InputError, match="--base-url"):
+        with pytest.raises(InputError, match="`base_url="):
             ask(server, model=BANK_MODEL, base_url=None)
         assert default.requests == []
         with opened(default) as provider:

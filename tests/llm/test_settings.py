@@ -115,7 +115,7 @@ def test_a_recordings_options_and_real_model_replay_and_resume_without_flags(ser
     assert provider.model == "quick"
     assert provider.source.provenance()["settings"] == {"model": "real", "options": options}
     for other in ({"options": {"seed": 3}}, {"options": {"top_p": 1}}, {"served_model": "other"}):
-        with pytest.raises(InputError, match="--as"):
+        with pytest.raises(InputError, match="`served_model`"):
             ask(server, model="quick", **other)
 
 
@@ -153,7 +153,7 @@ def test_a_limit_that_the_server_refuses_can_be_lowered(server):
     ask(server, Call("a"))
     too_large = error(400, "max_tokens is too large")
     server.respond = lambda request: too_large if request["max_tokens"] > 1000 else None
-    with pytest.raises(ServiceError, match="lower --max-tokens"):
+    with pytest.raises(ServiceError, match="lower `max_tokens`"):
         ask(server, Call("a"), Call("b"))
     ask(server, Call("a"), Call("b"), max_tokens=1000)
     assert [limit for _, limit in sent(server)] == [2048, 2048, 1000]

@@ -69,7 +69,7 @@ def test_a_users_file_is_replaced_only_by_force(name):
     (folder / name).parent.mkdir(parents=True, exist_ok=True)
     (folder / name).write_text("# My notes\n")
     before = files_in(folder)
-    with pytest.raises(InputError, match="--force"):
+    with pytest.raises(InputError, match="`force=True`"):
         write_tables(folder)
     assert files_in(folder) == before
     write_tables(folder, force=True)
@@ -80,7 +80,7 @@ def test_a_users_file_is_replaced_only_by_force(name):
 def test_a_users_leaderboard_is_noticed_before_a_run_that_would_write_one():
     Path("leaderboard.md").write_text("# My notes\n")
     check_tables_folder(".", suites=["paper"])
-    with pytest.raises(InputError, match="--force"):
+    with pytest.raises(InputError, match="`force=True`"):
         check_tables_folder(".", suites=["paper", "leaderboard"])
 
 

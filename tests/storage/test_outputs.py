@@ -20,7 +20,9 @@ def test_an_empty_file_or_an_earlier_output_is_replaced(earlier):
 
 def test_a_users_file_is_replaced_only_by_force():
     Path("method.py").write_text("def mine(): ...")
-    with pytest.raises(InputError, match=r"method\.py exists and is not an audit's page.*--force"):
+    with pytest.raises(
+        InputError, match=r"method\.py exists and is not an audit's page.*`force=True`"
+    ):
         write_output("method.py", PAGE, AUDIT_PAGE)
     assert Path("method.py").read_text() == "def mine(): ..."
     write_output("method.py", PAGE, AUDIT_PAGE, force=True)

@@ -81,7 +81,7 @@ class Prepared:
         """Turn a column of more than two states into their ranks, and return the states."""
         states = self.levels.get(name, ())
         if order and not states:
-            raise InputError(f"{name} holds numbers, so leave out --outcome-order.")
+            raise InputError(f"{name} holds numbers, so leave out `outcome_order`.")
         if not order and len(states) <= 2:
             return ()
         ranked = self._in_order(name, order)
@@ -148,7 +148,7 @@ class Prepared:
             places = {folded(str(state)): place for place, state in enumerate(order)}
             if missing := [state for state in states if folded(state) not in places]:
                 raise InputError(
-                    f"--outcome-order lacks {missing[0]!r}, which {name} holds; add it."
+                    f"`outcome_order` lacks {missing[0]!r}, which {name} holds; add it."
                 )
             spelt = {folded(state): state for state in states}
             return tuple(spelt.get(key, str(order[place])) for key, place in places.items())
@@ -161,7 +161,7 @@ class Prepared:
                 return tuple(sorted(states, key=lambda s: scale.index(match_name(s, scale))))
         raise InputError(
             f"The outcome {name} has {len(states)} categories; list them from the lowest to the "
-            "highest in --outcome-order, or recode it as one category against the rest."
+            "highest in `outcome_order`, or recode it as one category against the rest."
         )
 
     def _look_for_counts(self) -> None:

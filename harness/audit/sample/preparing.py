@@ -52,9 +52,9 @@ def prepare(
     table: Table, cast: Cast, weights_are: WeightKind | None, order: Sequence[str]
 ) -> Prepared:
     if weights_are not in (None, "survey", "counts"):
-        raise unknown_name("--weights-are", str(weights_are), ("survey", "counts"))
+        raise unknown_name("`weights_are`", str(weights_are), ("survey", "counts"))
     if weights_are and not cast.weights:
-        raise InputError("--weights-are needs a column; name it with --weights.")
+        raise InputError("`weights_are` needs a column; name it with `weights`.")
     prepared = Prepared(table, cast.protected, cast.outcome)
     prepared.warnings += table.warnings
     prepared.weigh(cast.weights, weights_are)
@@ -93,13 +93,13 @@ def reference_groups(samples: Sequence[Sample], named: str | None) -> list[str |
     labels = [group for sample in samples for group in sample.groups]
     if named is not None and not labels:
         protected = samples[0].roles.protected
-        raise InputError(f"{protected} has no groups; add it to --categorical if it should.")
+        raise InputError(f"{protected} has no groups; add it to `categorical` if it should.")
     chosen = None if named is None else match_name(str(named), dict.fromkeys(labels), "group")
     found: list[str | None] = []
     for sample in samples:
         if chosen in sample.groups and not sample.members(chosen).any():
             raise InputError(
-                f"No row of {chosen} has an outcome; choose another --reference-group."
+                f"No row of {chosen} has an outcome; choose another `reference_group`."
             )
         largest = sample.groups[sample.sizes.argmax()] if sample.groups else None
         found.append(chosen if chosen in sample.groups else largest)
@@ -114,7 +114,7 @@ def better_end(table: Prepared, better: str | None) -> Literal["higher", "lower"
     if better is None:
         return None
     states = table.ranks or table.levels.get(table.outcome, ())
-    end = match_name(str(better), [*states[:1], *states[-1:], "higher", "lower"], "--better")
+    end = match_name(str(better), [*states[:1], *states[-1:], "higher", "lower"], "`better`")
     if end not in states:
         return "higher" if end == "higher" else "lower"
     if end == states[0] and not table.ranks:

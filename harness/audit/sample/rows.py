@@ -45,8 +45,8 @@ class Sample:
         if self.rows < FEWEST_ROWS:
             raise InputError(
                 f"The table has {self.rows} rows with an outcome; an audit needs at least "
-                f"{FEWEST_ROWS}. If a column counts people, add --weights COLUMN "
-                "--weights-are counts."
+                f"{FEWEST_ROWS}. If a column counts people, add `weights=COLUMN` and "
+                '`weights_are="counts"`.'
             )
         weights = np.ones(len(kept)) if table.weights is None else table.weights
         weights = weights / weights[kept].mean()

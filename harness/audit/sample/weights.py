@@ -23,7 +23,7 @@ def checked_weights(values: Floats | None, name: str, kind: WeightKind | None) -
             "correct them, or name another column."
         )
     if kind == "counts" and not _whole(values):
-        raise InputError(f"{name} holds fractions, so it is no count; give --weights-are survey.")
+        raise InputError(f'{name} holds fractions, so it is no count; give `weights_are="survey"`.')
     return values
 
 

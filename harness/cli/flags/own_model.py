@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import shlex
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from harness.cli.flags.model_flags import ModelFlags
-    from harness.llm import Provider
+    from harness.llm import ModelStore, Provider
     from harness.methods.loading import MethodSpec
 
 
@@ -27,13 +28,16 @@ def model_for_table(
     if not (method and flags.name and (found := describe_method(method)).uses_model):
         return nullcontext()
     from harness.llm import ModelStore
-    from harness.runs import open_model
+    from harness.runs.discovery import table_provider
     from harness.runs.replies.sources import CASSETTES
 
     if offline:
         # Refuses settings other than the recording's, which a replay would silently ignore.
         ModelStore(flags.name, cassettes or CASSETTES, planned=flags.live())
     live = None if offline else flags.live()
-    return open_model(
-        flags.name, live, cassettes=cassettes, table=data.stem, cell=found.name, seed=seed
-    )
+    return table_provider(flags.name, live, cassettes, data.stem, found.name, seed, _again)
+
+
+def _again(store: ModelStore) -> str:
+    server = shlex.join(store.server_flags)
+    return "the same command without --offline" + (server and f", with {server}")

@@ -61,9 +61,10 @@ class Benchmark:
         """Raise an `InputError` that says how to fetch the data, unless they are there."""
         if not self.has_data:
             place = self.name if self.folder.parent == shipped("references") else self.folder
+            word = shlex.quote(str(place))
             raise InputError(
-                f"The data of {self.name} are not on this computer yet; run `harness fetch "
-                f"{shlex.quote(str(place))}` once, with --from FILE if you have them."
+                f"The data of {self.name} are not on this computer yet; run `harness fetch {word}` "
+                f"once, or `harness fetch {word} --from FILE` if you have them."
             )
 
     @property

@@ -39,7 +39,7 @@ class Download:
 
         pooch.get_logger().setLevel(logging.WARNING)
         downloader = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS, chunk_size=2**16)
-        by_hand = "get the file another way and give it with --from"
+        by_hand = "get the file another way and give it with `source`"
         try:
             pooch.retrieve(
                 self.url, self.sha256, self.file.name, self.file.parent, downloader=downloader
@@ -64,7 +64,7 @@ class Download:
         try:
             content = source.read_bytes() if _sha256(source) == self.sha256 else None
         except OSError as error:
-            raise InputError(f"Cannot read {source} ({error.strerror}); check --from.") from None
+            raise InputError(f"Cannot read {source} ({error.strerror}); check `source`.") from None
         if content is None:
             raise InputError(
                 f"{source} does not have the checksum {self.sha256}; give the file exactly as "

@@ -57,7 +57,9 @@ def fetch_benchmark(name_or_folder: str | Path, source: str | Path | None = None
     """
     benchmark = load_benchmark(name_or_folder)
     if benchmark.download is None and source is not None:
-        raise InputError(f"{benchmark.name} comes with its data, so it takes no file; omit --from.")
+        raise InputError(
+            f"{benchmark.name} comes with its data, so it takes no file; omit `source`."
+        )
     if benchmark.download and source is not None:
         benchmark.download.adopt(Path(source).expanduser())
     elif benchmark.download and not benchmark.has_data:

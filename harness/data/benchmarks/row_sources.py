@@ -113,7 +113,8 @@ def observed_table(
     except SpoiltNumbers as error:
         raise InputError(
             f"{source}, data row {error.row}: The column {error.column!r} holds numbers, but also "
-            f"{error.cell!r}; correct or empty such cells, or list the column in `categorical`."
+            f"{error.cell!r}; correct or empty such cells, or list the column as categorical in "
+            "benchmark.toml."
         ) from None
     except InputError as error:
         raise InputError(f"{source}: {error}") from None

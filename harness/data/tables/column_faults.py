@@ -27,8 +27,8 @@ class SpoiltNumbers(InputError):
     def __str__(self) -> str:
         return (
             f"The column {self.column!r} holds numbers, but also {self.cell!r}, in data row "
-            f"{self.row:,}; correct or empty such cells, or name the column in --categorical or "
-            "--ignore."
+            f"{self.row:,}; correct or empty such cells, or name the column in `categorical` or "
+            "`ignore`."
         )
 
 
@@ -80,7 +80,7 @@ def _refuse_spoilt_numbers(column: pd.Series, counts: pd.Series, name: str) -> N
         examples.setdefault(unit, cell)
     raise InputError(
         f"The column {name!r} mixes units, as in {' and '.join(map(repr, examples.values()))}; "
-        "convert it to one, or name it in --ignore."
+        "convert it to one, or name it in `ignore`."
     )
 
 

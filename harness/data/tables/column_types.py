@@ -128,14 +128,15 @@ def _column_mark(
     if chosen is None:
         readings = [f"{parse_number(numeral, each):.12g}" for each in ".,"]
         raise DoubtfulNumber(
-            f"In the column {name!r}, {cell!r} could be {' or '.join(readings)}; give --decimal "
-            "point for the first, or --decimal comma for the second.",
+            f"In the column {name!r}, {cell!r} could be {' or '.join(readings)}; give "
+            '`decimal="point"` for the first, or `decimal="comma"` for the second.',
             likelier=point or _OTHER_MARK[mark],
         )
     if gap or chosen != mark or not (point or separator == ","):
+        other = "comma" if chosen == "." else "point"
         notes.append(
             f"In {name}, {cell!r} was read as {parse_number(numeral, chosen):.12g}. If that is "
-            f"wrong, give --decimal {'comma' if chosen == '.' else 'point'}."
+            f'wrong, give `decimal="{other}"`.'
         )
     return chosen
 

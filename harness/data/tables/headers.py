@@ -83,20 +83,20 @@ def names_and_start(
         width = max(index + 1 for row in rows[top:] for index, cell in enumerate(row) if cell)
         if not width <= len(given) <= max(map(len, rows[top:])):
             raise InputError(
-                f"{source} has {width} columns, and --columns names {len(given)}; name each one."
+                f"{source} has {width} columns, and `columns` names {len(given)}; name each one."
             )
         repeated = {*map(folded, given)} == {folded(name) for name in names if name}
         if repeated and [*map(folded, given)] != [folded(name) for name in names if name]:
-            raise InputError(f"{source} has these names in another order; omit --columns.")
+            raise InputError(f"{source} has these names in another order; omit `columns`.")
         if not (titled or repeated):
             return list(given), top
         if not repeated:
-            notes.append(f"The names in the first row, {_quoted(names)}, gave way to --columns.")
+            notes.append(f"The names in the first row, {_quoted(names)}, gave way to `columns`.")
         names = list(given)
     elif _holds_data(names, below, numeric, titled, notes):
         raise InputError(
             f"{source} starts with data, not names ({_quoted(names)}); name its columns with "
-            "--columns A,B,C. If those are its names, repeat them there."
+            '`columns=["A", "B", "C"]`. If those are its names, repeat them there.'
         )
     if not body:
         raise InputError(f"{source} has column names but no rows; give a table with data in it.")
@@ -146,7 +146,7 @@ def _holds_data(
     # pandas numbers its unnamed columns. Labels that never recur are names.
     if (counting and len(numbers) == sum(map(bool, names))) or (numbers and new > 1 > recurring):
         notes.append(
-            f"The first row, {_quoted(names)}, was read as names. If it is data, give --columns."
+            f"The first row, {_quoted(names)}, was read as names. If it is data, give `columns`."
         )
         return False
     if counting or not numbers:

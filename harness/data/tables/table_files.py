@@ -55,7 +55,7 @@ class ReadOptions:
     @property
     def point(self) -> str | None:
         if self.decimal not in _MARKS:
-            raise InputError(f"--decimal cannot be {self.decimal!r}; give point or comma.")
+            raise InputError(f"`decimal` cannot be {self.decimal!r}; give point or comma.")
         return _MARKS[self.decimal]
 
 
@@ -125,7 +125,7 @@ def read_file(path: str | Path, how: ReadOptions) -> LoadedTable:
         with opened(path, member=how.member) as stream:
             head = peek(stream, 16)
             if how.sheet is not None and not is_workbook(head):
-                raise InputError(f"{source} is no workbook, so it has no sheets; omit --sheet.")
+                raise InputError(f"{source} is no workbook, so it has no sheets; omit `sheet`.")
             if head.startswith(PARQUET) or STATA.match(head):
                 read = read_parquet if head.startswith(PARQUET) else read_stata
                 frame = _from_frame(read(stream, source).rename(columns=tidy), source, how, notes)
@@ -174,7 +174,7 @@ def _from_frame(
     if how.columns is not None:
         if len(how.columns) != frame.shape[1]:
             raise InputError(
-                f"{source} has {frame.shape[1]} columns, and --columns names {len(how.columns)}; "
+                f"{source} has {frame.shape[1]} columns, and `columns` names {len(how.columns)}; "
                 "name each one."
             )
         frame = frame.set_axis(how.columns, axis=1)

@@ -49,7 +49,7 @@ def workbook_rows(
     title = max(sizes, key=sizes.__getitem__)
     note = (
         f"The workbook has {len(sizes)} sheets ({', '.join(map(repr, sizes))}); the largest, "
-        f"{title!r}, was read. Choose another with --sheet."
+        f"{title!r}, was read. Choose another with `sheet`."
     )
     return sheets[title], [note] * (len(sizes) > 1)
 

@@ -20,8 +20,8 @@ class Budget:
         self.price = find_price(model, settings.prices)
         if settings.max_cost is not None and self.price is None:
             raise InputError(
-                f"--max-cost needs a price for {model!r}; give one in a file with --prices, "
-                "or limit the run with --max-calls."
+                f"`max_cost` needs a price for {model!r}; give one in a file with `prices`, "
+                "or limit the run with `max_calls`."
             )
         self.calls = self.prompt_tokens = self.completion_tokens = 0
         self.cost = 0.0
@@ -107,14 +107,14 @@ class Budget:
         calls, cost = self._settings.max_calls, self._settings.max_cost
         flying = [*self._in_flight, another] if another else self._in_flight
         if another and calls is not None and self.calls + len(flying) > calls:
-            return f"--max-calls {calls}"
+            return f"`max_calls={calls}`"
         if cost is not None and self.most_spent + sum(map(self._most, flying)) > cost:
-            return f"--max-cost {cost:g}"
+            return f"`max_cost={cost:g}`"
         return None
 
     def _stopped(self, limit: str, identity: Identity) -> RunStopped:
         cap, most = self._settings.max_cost, self._most(identity)
-        fix = "run the command again to go on from the stored replies"
+        fix = "run this again to go on from the stored replies"
         if cap is not None and most > cap:
-            fix = f"one call could cost ${most:.4f}, so raise --max-cost or lower --max-tokens"
+            fix = f"one call could cost ${most:.4f}, so raise `max_cost` or lower `max_tokens`"
         return RunStopped(f"Stopped at {limit} after {self.summary()}; {fix}.")

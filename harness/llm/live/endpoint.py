@@ -64,7 +64,7 @@ class Endpoint:
         if self.key_variable and not self.authorization and _origin(self.url) in _OWN_KEYS:
             raise ServiceError(
                 f"{self.shown} needs a key; set {self.key_variable}, or name another server "
-                "with --base-url."
+                "with `base_url`."
             )
 
 
@@ -74,7 +74,7 @@ def resolve_endpoint(
     named = base_url or environ.get("OPENAI_BASE_URL")
     address = (named or OPENAI).strip()
     if (origin := _origin(address)) is None:
-        raise InputError("--base-url must be an address such as http://127.0.0.1:8000/v1.")
+        raise InputError("`base_url` must be an address such as http://127.0.0.1:8000/v1.")
     parts = urlsplit(address)
     meant_for = _OWN_KEYS | {
         _origin(environ.get(place, "")) or place: key for place, key in _PAIRED_KEYS.items()
@@ -86,7 +86,7 @@ def resolve_endpoint(
     key = environ.get(variable or "", "").strip()
     if api_key_env and not key:
         # Its value is not repeated, in case the key itself was given by mistake.
-        raise ServiceError("The variable that --api-key-env names is not set; export it first.")
+        raise ServiceError("The variable that `api_key_env` names is not set; export it first.")
     if not (key.isascii() and key.isprintable()):
         raise ServiceError(f"{variable} holds characters that no key has; copy the key again.")
 

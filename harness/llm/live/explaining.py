@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from harness.chat.identity import Identity
 from harness.chat.responses import completion_in, finish_reason
+from harness.errors import cited
 from harness.llm.live.endpoint import Endpoint
 from harness.llm.live.faults import Fault, server_message
 from harness.llm.live.pace import LONGEST_WAIT
@@ -18,7 +19,7 @@ _LONGEST_RESET = 31 * 86400
 def quoted(endpoint: Endpoint, response: Received) -> str:
     if completion := completion_in(response.body):
         return f"it broke off its reply with {server_message(finish_reason(completion))}"
-    said = server_message(endpoint.scrub(response.body))
+    said = cited(server_message(endpoint.scrub(response.body)))
     return f"HTTP {response.status}: {said}" if response.status else said
 
 
@@ -30,10 +31,10 @@ def explain(
     key_fix = (
         f"set {endpoint.key_variable} to a valid key"
         if endpoint.key_variable
-        else "put its key in a variable and name that with --api-key-env"
+        else "put its key in a variable and name that with `api_key_env`"
     )
-    passing_fix = "raise --timeout" if response.timed_out else "check --base-url and the server"
-    fields = f"the request's fields ({', '.join(asked.options)}) against any --option and "
+    passing_fix = "raise `timeout`" if response.timed_out else "check `base_url` and the server"
+    fields = f"the request's fields ({', '.join(asked.options)}) against any `options` and "
     other = (
         f"refused the request {in_tries}",
         f"check {fields if asked.options else ''}the model's settings",
@@ -58,16 +59,16 @@ def explain(
         ),
         Fault.ABOVE_RATE: (
             f"allows fewer tokens a minute than one prompt with its limit of {limit}",
-            "lower --max-tokens, or raise the account's rate limit",
+            "lower `max_tokens`, or raise the account's rate limit",
         ),
         Fault.LIMIT_TOO_HIGH: (
             f"has no room for a reply of {limit}",
-            "lower --max-tokens, or serve the model with a longer context",
+            "lower `max_tokens`, or serve the model with a longer context",
         ),
-        Fault.MODEL: (f"does not offer the model {asked.model!r}", "check --model"),
-        Fault.ADDRESS: ("has no chat endpoint", "check --base-url, which mostly ends in /v1"),
-        Fault.TOKEN_FIELD: ("refused the token limit", "change or leave out --token-field"),
-        Fault.TEMPERATURE: ("refused the temperature", "use --temperature none"),
+        Fault.MODEL: (f"does not offer the model {asked.model!r}", "check `model`"),
+        Fault.ADDRESS: ("has no chat endpoint", "check `base_url`, which mostly ends in /v1"),
+        Fault.TOKEN_FIELD: ("refused the token limit", "change or leave out `token_field`"),
+        Fault.TEMPERATURE: ("refused the temperature", 'use `temperature="none"`'),
         Fault.PASSING: (f"gave no completion {in_tries}", f"{passing_fix}, then {_RESUME}"),
     }.get(fault, other)
     sentence = f"{endpoint.shown} {cause} ({quoted(endpoint, response)}); {fix}."

@@ -43,11 +43,12 @@ class BenchmarkCassettes:
         except Timeout:
             raise InputError(
                 f"Another recorder is writing to {folder}; wait for it, or record other "
-                "benchmarks with --benchmarks."
+                "benchmarks with `benchmarks`."
             ) from None
         except OSError as error:
             raise InputError(
-                f"Cannot write to {folder} ({error.strerror}); choose another --cassettes."
+                f"Cannot write to {folder} ({error.strerror}); make it writable, or choose another "
+                "`cassettes`."
             ) from None
         for path in cassettes_in(folder):
             if journal_of(path).exists():

@@ -75,5 +75,5 @@ def _differs(name: str, setting: str, stored: object, asked: object) -> InputErr
     was = f"the methods’ own {setting}" if stored is None else f"{setting} {stored}"
     return InputError(
         f"These cassettes of {name} were recorded with {was}, not {asked}; give other settings a "
-        "name of their own with --as, or another folder with --cassettes."
+        "name of their own (see `served_model`), or another folder with `cassettes`."
     )

@@ -96,17 +96,17 @@ def describe(interaction: Interaction) -> Origin:
     return origin
 
 
-def server_flags(origins: Sequence[Origin]) -> list[str]:
-    """The flags that reach the last of these servers."""
+def server_settings(origins: Sequence[Origin]) -> dict[str, str]:
+    """The fields of `LiveSettings` that reach the last of these servers."""
     if not origins:
-        return []
+        return {}
     address, variable = origins[-1]["endpoint"], origins[-1].get("api_key_env")
     if HIDDEN in address:
         address = "THE_SERVERS_ADDRESS"  # A part of it may be a secret, and was not stored.
     elif version := origins[-1].get("api_version"):
         address += f"?api-version={version}"
-    flags = ["--base-url", address] * (address != OPENAI)
-    return [*flags, "--api-key-env", str(variable)] if variable else flags
+    settings = {"base_url": address} if address != OPENAI else {}
+    return settings | {"api_key_env": str(variable)} if variable else settings
 
 
 def write_origins(folder: Path, settings: RecordingSettings, origins: list[Origin]) -> None:
@@ -118,7 +118,7 @@ def write_origins(folder: Path, settings: RecordingSettings, origins: list[Origi
         if stored and (served, stored["overrides"]) != (settings.served_model, settings.overrides):
             raise InputError(
                 f"Another recorder has just started {folder} with other settings; give these a "
-                "name of their own with --as."
+                "name of their own (see `served_model`)."
             )
         earlier = stored["recordings"] if stored else []
         others = stored.get("later_limits", []) if stored else []

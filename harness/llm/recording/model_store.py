@@ -22,7 +22,12 @@ from harness.llm.recording.benchmark_cassettes import BenchmarkCassettes
 from harness.llm.recording.cassette_paths import benchmark_folders, model_folder
 from harness.llm.recording.cassette_source import CassetteSource
 from harness.llm.recording.choosing_settings import choose_settings, folders_of_one_edition
-from harness.llm.recording.manifest import Manifest, mixture_warnings, read_manifest, server_flags
+from harness.llm.recording.manifest import (
+    Manifest,
+    mixture_warnings,
+    read_manifest,
+    server_settings,
+)
 from harness.llm.recording.model_names import base_name, name_under, named_edition, other_names
 from harness.llm.recording.recorder import Recorder
 from harness.llm.recording.reply_cautions import flaw_cautions
@@ -55,7 +60,7 @@ class ModelStore:
         planned: LiveSettings | None = None,
     ) -> None:
         if not model.strip():
-            raise InputError("The model has no name; give one with --model.")
+            raise InputError("The model has no name; give one with `model`.")
         self.model, self.live, self.planned = model, live, planned
         roots = [Path(cassettes), *also_read]
         own = [model_folder(root, model) for root in roots]
@@ -110,9 +115,16 @@ class ModelStore:
             self.recorder.dispatcher.stop()
 
     @property
+    def server_settings(self) -> dict[str, str]:
+        """The fields of `LiveSettings` that reach the server that was last recorded from."""
+        return server_settings(self._servers)
+
+    @property
     def server_flags(self) -> list[str]:
-        """Those that reach the server from which the model was last recorded."""
-        return server_flags(self._servers)
+        """The same, as words of a command that a message suggests."""
+        settings = self.server_settings.items()
+        pairs = ([f"--{name.replace('_', '-')}", value] for name, value in settings)
+        return [word for pair in pairs for word in pair]
 
     @property
     def notices(self) -> list[str]:
@@ -129,8 +141,8 @@ class ModelStore:
         if endpoint and endpoint.is_named and earlier and endpoint.shown not in earlier:
             notices.append(
                 f"Warning: {self.model} was recorded from {' and '.join(earlier)}, and any new "
-                f"reply will come from another server, {endpoint.shown}; unless "
-                "both serve the very same model, stop and give this one a name with --as."
+                f"reply will come from another server, {endpoint.shown}; unless both serve the "
+                "very same model, stop and give this one a name (see `served_model`)."
             )
         return [notice for notice in notices if notice]
 
@@ -140,7 +152,8 @@ class ModelStore:
         untold = self.notices if self.live and not self.live.notify else []
         left_out = [
             f"{folder} is not read, as it holds another edition of the prompts than the "
-            f"recording in use, which has edition {self.edition.number}; name it with --cassettes."
+            f"recording in use, which has edition {self.edition.number}; name it with "
+            "`cassettes`."
             for folder in self._left_out
         ]
         mixtures = mixture_warnings(read_manifest(self.folders[0]) or self.manifest)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import re
-import shlex
 import threading
 from concurrent.futures import Future
 from dataclasses import replace
@@ -19,7 +18,7 @@ from harness.llm.live.budget import Budget
 from harness.llm.live.dispatch import Dispatcher
 from harness.llm.live.endpoint import resolve_endpoint
 from harness.llm.recording.benchmark_cassettes import BenchmarkCassettes
-from harness.llm.recording.manifest import Origin, describe, server_flags, write_origins
+from harness.llm.recording.manifest import Origin, describe, server_settings, write_origins
 from harness.llm.recording.reply_cautions import flaw_cautions
 from harness.llm.recording.settings import RecordingSettings
 from harness.llm.settings import LiveSettings
@@ -41,7 +40,9 @@ class Recorder:
         """
         self.endpoint = resolve_endpoint(live.base_url, live.api_key_env)
         if self.endpoint.scrub_reply(options := json.dumps(live.options)) != options:
-            raise InputError("An --option holds the key, and options are stored; leave it out.")
+            raise InputError(
+                "A field of `options` holds the key, and would be stored; leave it out."
+            )
         # What fetches and stores a reply is loaded now, before any thread or any spending.
         import vcr  # noqa: F401
 
@@ -69,10 +70,11 @@ class Recorder:
         """Buy a reply, unless another cell is already waiting for the same one."""
         known = {origin["endpoint"] for origin in self._servers}
         if known and not self.endpoint.is_named and self.endpoint.shown not in known:
+            settings = server_settings(self._servers).items()
             raise InputError(
                 f"{self._settings.name} was recorded from a server other than OpenAI's, and a "
                 "reply is missing; say where to ask for it, as in "
-                f"`{shlex.join(server_flags(self._servers))}`."
+                f"{' with '.join(f'`{name}={value!r}`' for name, value in settings)}."
             )
         with cassettes.lock:
             if identity.key not in cassettes.requested:

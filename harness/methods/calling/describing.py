@@ -32,7 +32,7 @@ def describe_method(spec: MethodSpec, time_limit: float | None = None) -> Method
     except TimedOut:
         raise BrokenMethod(
             f"{name} did not finish loading within {limit:g} s; move its work into the method's "
-            "function, or raise --time-limit."
+            "function, or raise `time_limit`."
         ) from None
     except CellFailed as error:
         raise BrokenMethod(f"{name} could not be loaded; mend the file. {error}") from None

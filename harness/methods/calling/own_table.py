@@ -44,7 +44,7 @@ class MethodRunner:
     ) -> None:
         self.method = found = describe_method(method, time_limit)
         if found.uses_model and provider is None:
-            raise InputError(f"{found.name} asks a language model; name one with --model.")
+            raise InputError(f"{found.name} asks a language model; give one with `provider`.")
         self._provider = provider if found.uses_model else None
         contained = time_limit or (found.reloadable and not found.built_in)
         self._packed = PackedMethod.of(found) if contained else None
@@ -60,7 +60,7 @@ class MethodRunner:
         """Raises `InputError` if the method refuses the problem, and `CellFailed` if it fails."""
         check_engine(problem.engine)
         if not 0 <= problem.seed < 2**32:
-            raise InputError(f"--seed cannot be {problem.seed}; give a whole number from 0.")
+            raise InputError(f"`seed` cannot be {problem.seed}; give a whole number from 0.")
         provider = self._provider
         meter = Meter(provider.complete_all if provider else None)
         answer = self._solve(problem, meter)
@@ -71,7 +71,7 @@ class MethodRunner:
         notes = [*provider.warnings] if provider else []
         notes += provider.source.cautions() if provider and provider.source else []
         if answer.error:
-            causes = (notes or ["Try another --model."]) if answer.used_no_reply else []
+            causes = (notes or ["Try another `provider`."]) if answer.used_no_reply else []
             raise CellFailed(" ".join([f"{self.method.name} failed.", answer.error, *causes]))
         notes += failed_replies_warning(answer.failed_replies)
         return answer.graph.with_warnings(*notes)

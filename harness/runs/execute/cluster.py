@@ -36,7 +36,7 @@ class Cluster:
             from distributed import Client
         except ImportError:
             raise InputError(
-                "--scheduler needs Dask; install it with `pip install 'causal-harness[dask]'`."
+                "`scheduler` needs Dask; install it with `pip install 'causal-harness[dask]'`."
             ) from None
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         try:

@@ -24,8 +24,8 @@ def refuse_other_settings(out: Path | None, jobs: Sequence[Job], store: ModelSto
             if Cell.of(record) in cells and _is_another(record["stamp"], store):
                 raise InputError(
                     f"{path} holds records of {store.model} with other settings or prompts, which "
-                    "this run would replace; give each recording a name of its own with --as, or "
-                    "choose another --out."
+                    "this run would replace; choose another `out`, or give each recording a name "
+                    "of its own (see `served_model`)."
                 )
 
 

@@ -45,7 +45,7 @@ class Execution:
     def __post_init__(self) -> None:
         check_engine(self.engine)
         if self.jobs is not None and self.jobs < 1:
-            raise InputError(f"--jobs cannot be {self.jobs}; give 1 or more.")
+            raise InputError(f"`jobs` cannot be {self.jobs}; give 1 or more.")
 
 
 def run(

@@ -39,9 +39,9 @@ class Selection:
         for name in ("suites", "benchmarks", "methods", "variants"):
             if isinstance(value := getattr(self, name), str | Path | Benchmark) or callable(value):
                 object.__setattr__(self, name, (value,))
-        for flag, number in (("--repeats", self.repeats), *(("--n", n) for n in self.sizes)):
+        for name, number in (("repeats", self.repeats), *(("n", n) for n in self.sizes)):
             if number is not None and number < 1:
-                raise InputError(f"{flag} cannot be {number}; give 1 or more.")
+                raise InputError(f"`{name}` cannot be {number}; give 1 or more.")
         for variant in self.variants:
             if variant not in VARIANTS:
                 raise unknown_name("variant", variant, VARIANTS)

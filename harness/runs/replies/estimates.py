@@ -24,7 +24,7 @@ class RecordingEstimate:
     """Above all, why the true figures may be much higher."""
 
     def __str__(self) -> str:
-        cost = f"No price is known for {self.model}; give one with --prices."
+        cost = f"No price is known for {self.model}; give one with `prices`."
         if not self.calls:
             cost = "Nothing has to be bought."
         elif self.cost is not None:

@@ -34,7 +34,7 @@ def default_models(cassettes: str | Path | None) -> list[str]:
         return sorted(models, reverse=True)
     shipped_ones = [model for model in DEFAULT_MODELS if model in models or not models]
     if not shipped_ones:
-        raise InputError(f"{cassettes} holds {', '.join(models)}; choose one with --model.")
+        raise InputError(f"{cassettes} holds {', '.join(models)}; choose one with `model`.")
     return shipped_ones
 
 
@@ -46,7 +46,7 @@ def model_names(model: str | Sequence[str], live: LiveSettings | None) -> list[s
     for name in filter(is_simulated, names):
         expert_settings(name)
     if len(names) > 1 and live and live.served_model:
-        raise InputError("--as names one model; record each of them with a command of its own.")
+        raise InputError("`served_model` names one model; record each in a run of its own.")
     return names
 
 

@@ -115,7 +115,7 @@ def prune(
     root = Path(cassettes or CASSETTES)
     model = model or default_models(root)[0]
     if not model_folder(root, model).is_dir():
-        raise InputError(f"{root} holds no cassettes of {model}; check --cassettes and --model.")
+        raise InputError(f"{root} holds no cassettes of {model}; check `cassettes` and `model`.")
     places = {load_benchmark(path).name: path for path in benchmarks}
     files = {describe_method(path, time_limit).declaration.name: path for path in methods}
 
