@@ -43,7 +43,7 @@ T = TypeVar("T")
 EDGES_SHOWN = '[{"cause": NAME, "effect": NAME}, ...]'
 _GRAPH_RULES = "Give each relation once. The graph must have no cycles."
 _GRAPHS_RULES = "Give each relation once in a graph. No graph may have a cycle."
-_REASON_FIRST = 'First think it through step by step in "reasoning", in a few short sentences.'
+_REASON_FIRST = 'First give your reasoning in "reasoning", in two or three short sentences.'
 # Above the 2.5 at which the paper's score begins to fall, so that the score still decides.
 _MOST_EDGES_A_VARIABLE = 3
 
@@ -134,7 +134,7 @@ class Third(Edition):
         lines: Sequence[str] = (),
         pair: Edge | None = None,
     ) -> Question[int]:
-        field = _letter(options)
+        field = _letter(options, reasoned=True)
         asked = "\n".join([question, *lines, *option_lines(options)])
         return field.asked_by(prompt(problem, field.form, asked))
 

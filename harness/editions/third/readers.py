@@ -8,7 +8,6 @@ from harness.chat.found_answer import FoundAnswer, Unreadable
 from harness.graph import Edge
 
 T = TypeVar("T")
-NONE = "none"
 
 
 def field_in(text: str, name: str, check: Callable[[Any], T]) -> FoundAnswer[T]:
@@ -36,7 +35,7 @@ def graphs_among(variables: Sequence[str], most: int, value: Any) -> list[list[E
 
 def names_among(variables: Sequence[str], about: str | None, value: Any) -> list[str]:
     said = dict.fromkeys(map(_text, _listed(value)))
-    names = [name for name in said if name != about and (name in variables or name != NONE)]
+    names = [name for name in said if name != about]
     if names and not set(names) & set(variables):
         raise Unreadable("it names none of the variables")
     return names
