@@ -10,7 +10,7 @@ import hashlib
 import inspect
 import sys
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -46,15 +46,32 @@ def _reaches_machine_code(module: str, name: str) -> bool:
 
 def compiled(function: Function) -> Function:
     """A loop that Python calls. Its code is kept in the user's cache, if that can be written."""
+    return cast(Function, _cached(partial(numba.njit, nogil=True), function))
+
+
+def pointer_to(function: Function, *arguments: object) -> Function:
+    """`function`, compiled for such `arguments` and a float result, to hand to compiled code.
+
+    A helper is compiled again into each function above it. What is called by pointer is not.
+    """
+    return cast(Function, _pointer(function, tuple(map(numba.typeof, arguments))))
+
+
+@cache
+def _pointer(function: Callable[..., float], types: tuple[Any, ...]) -> Any:
+    return _cached(partial(numba.cfunc, numba.float64(*types)), function)
+
+
+def _cached(decorator: Callable[..., Any], function: Callable[..., Any]) -> Any:
     config: Any = numba.config
     before = config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES
     root = Path(before[0] or user_cache_path("causal-harness"))
     config.CACHE_DIR = str(root / _fingerprint(function.__module__))
     config.CACHE_LOCATOR_CLASSES = "UserProvidedCacheLocator"  # Never beside the package.
     try:
-        return cast(Function, numba.njit(function, error_model="numpy", nogil=True, cache=True))
+        return decorator(error_model="numpy", cache=True)(function)
     except RuntimeError:
-        return cast(Function, numba.njit(function, error_model="numpy", nogil=True))
+        return decorator(error_model="numpy")(function)
     finally:
         config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = before
 

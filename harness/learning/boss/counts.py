@@ -37,7 +37,6 @@ class CountTerms(NamedTuple):
         return cls(codes, codes.max(axis=1) + 1, unusual, starts, imagined_rows, *room)
 
 
-@helper
 def score_counts(terms: CountTerms, child: int, is_parent: Pattern, gains: Floats) -> float:
     """The child's term. `gains` is how it changes if each variable joins or leaves the parents."""
     codes, states, unusual, unusual_starts, imagined_rows, cells, tables = terms

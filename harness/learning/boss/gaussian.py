@@ -31,7 +31,6 @@ class GaussianTerms(NamedTuple):
         return cls(np.ascontiguousarray(table.related), table.starts, rows, *room)
 
 
-@helper
 def score_linear(terms: GaussianTerms, child: int, is_parent: Pattern, gains: Floats) -> float:
     """The child's term. `gains` is how it changes if each variable joins or leaves the parents.
 
@@ -41,14 +40,15 @@ def score_linear(terms: GaussianTerms, child: int, is_parent: Pattern, gains: Fl
     """
     related, starts, rows, loadings, squares, _ = terms
     size, width = len(related), starts[child + 1] - starts[child]
-    given = 0
+    # Literals would have `_log_determinant` compiled a second time.
+    given = done = int(np.intp(0))
     for other in range(len(gains)):
         if is_parent[other]:
             given += starts[other + 1] - starts[other]
     length = size + given
     for j in range(length):
         squares[1, j] = 0.0
-    done, spread = 0, 0.0
+    spread = 0.0
     for turn in range(len(gains) + 1):
         if turn == len(gains):
             for j in range(length):

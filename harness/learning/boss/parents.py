@@ -7,14 +7,15 @@ Scoring one also gives the gain of every change of one parent, so most steps are
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from harness.learning.arrays import Floats, Integers, Pattern
-from harness.learning.boss.counts import CountTerms, score_counts
-from harness.learning.boss.gaussian import GaussianTerms, score_linear
+from harness.learning.boss.counts import CountTerms
+from harness.learning.boss.gaussian import GaussianTerms
 from harness.learning.compiling import helper
 from harness.learning.edge_rules import EdgeRules
 
@@ -22,9 +23,9 @@ _MOST_GAINS = 1 << 23
 
 
 class Scorer(NamedTuple):
-    discrete: bool
-    linear: GaussianTerms
-    counts: CountTerms
+    score: Callable[[Any, int, Pattern, Floats], float]
+    """A pointer to `score_linear` or `score_counts`, which takes `terms`."""
+    terms: GaussianTerms | CountTerms
     edge_cost: float
     optional: Pattern
     """`[child, other]`: whether the search may add or remove that parent."""
@@ -80,10 +81,7 @@ def slot_of(scorer: Scorer, memory: Memory, families: Integers, child: int) -> i
     for other in range(len(gains)):
         is_parent[other] = has_parent(families, child, other)
         count += is_parent[other]
-    if scorer.discrete:
-        value = score_counts(scorer.counts, child, is_parent, gains)
-    else:
-        value = score_linear(scorer.linear, child, is_parent, gains)
+    value = scorer.score(scorer.terms, child, is_parent, gains)
     memory.hashes[slot], memory.values[slot] = families[child, 0], value - count * cost
     for other in range(len(gains)):
         gain = gains[other] + (cost if is_parent[other] else -cost)

@@ -12,9 +12,10 @@ import numpy as np
 
 from harness.learning.arrays import Floats, Integers, Pattern
 from harness.learning.boss.climbing import climb
-from harness.learning.boss.counts import MOST_CELLS, CountTerms
-from harness.learning.boss.gaussian import GaussianTerms
+from harness.learning.boss.counts import MOST_CELLS, CountTerms, score_counts
+from harness.learning.boss.gaussian import GaussianTerms, score_linear
 from harness.learning.boss.parents import Scorer, empty_memory, parent_matrix
+from harness.learning.compiling import pointer_to
 from harness.learning.edge_rules import EdgeRules
 from harness.learning.indicators import Indicators, indicators
 
@@ -46,7 +47,7 @@ def best_dag(
         order, families = best_order.copy(), bare.copy()
         for a, b in stream.randint(size, size=(round(math.log(size)) if restart else 0, 2)):
             order[a], order[b] = order[b], order[a]
-        order = _obeying(order, rules.precedes)
+        order = _held_back(order, rules.precedes)
         lots = stream.random_sample(4 * size + 1)
         score = climb(scorer, memory, rules.precedes, order, families, lots)
         if score > best + memory.tie:
@@ -58,16 +59,17 @@ def _scorer(
     data: Floats, discrete: bool, table: Indicators, rules: EdgeRules, edge_cost: float
 ) -> Scorer:
     rows, size = data.shape
-    # Both kinds of terms are always passed, so that one compilation serves every table.
-    counts = CountTerms.of(data if discrete else data[:1, :1], IMAGINED_ROWS)
-    if discrete:
-        # Required parents with too many states to count are read as in a mixed table.
-        family = rules.required | np.eye(size, dtype=bool)
-        cells = (math.prod(counts.states[members].tolist()) for members in family.T)
-        discrete = max(cells) <= MOST_CELLS
     optional = np.ascontiguousarray((rules.allowed & ~rules.required).T)
     room = np.zeros(size, dtype=bool), np.zeros(size)
-    return Scorer(discrete, GaussianTerms.of(table, rows), counts, edge_cost, optional, *room)
+    if discrete:
+        counts = CountTerms.of(data, IMAGINED_ROWS)
+        # Required parents with too many states to count are read as in a mixed table.
+        family = rules.required | np.eye(size, dtype=bool)
+        if all(math.prod(counts.states[members].tolist()) <= MOST_CELLS for members in family.T):
+            by_counts = pointer_to(score_counts, counts, 0, *room)
+            return Scorer(by_counts, counts, edge_cost, optional, *room)
+    terms = GaussianTerms.of(table, rows)
+    return Scorer(pointer_to(score_linear, terms, 0, *room), terms, edge_cost, optional, *room)
 
 
 def _first_order(table: Indicators) -> Integers:
@@ -85,7 +87,7 @@ def _first_order(table: Indicators) -> Integers:
     return np.array(order)
 
 
-def _obeying(order: Integers, precedes: Pattern) -> Integers:
+def _held_back(order: Integers, precedes: Pattern) -> Integers:
     """The same order, with each variable held back until all that must precede it have come."""
     if not precedes.any():
         return order
