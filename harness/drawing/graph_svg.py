@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Mapping
 
 from harness.drawing.layered_layout import layered
 from harness.drawing.shapes import box, box_size, canvas, curve, group
@@ -28,26 +27,21 @@ STYLE = """
 def draw_graph(
     graph: Graph,
     *,
-    path: Sequence[str] = (),
     edge_classes: Mapping[Edge, str] | None = None,
     node_classes: Mapping[str, str] | None = None,
     extra_edges: Iterable[Edge] = (),
-    layout: Graph | None = None,
-    title: str = "Causal graph",
 ) -> str:
     """An `<svg>` element. Names are escaped, and it has no ids, so a page can hold many.
 
-    The nodes and edges of `path` get the class `marked`. `extra_edges` are drawn although the
-    graph lacks them, with the class `missing` unless `edge_classes` gives another. Drawings with
-    the same `layout` graph put each node on the same row.
+    `extra_edges` are drawn although the graph lacks them, with the class `missing` unless
+    `edge_classes` gives another.
     """
     edge_classes, node_classes = edge_classes or {}, node_classes or {}
     extra = [edge for edge in dict.fromkeys(extra_edges) if edge not in graph.edges]
     edges = list(dict.fromkeys([*graph.edges, *graph.undirected, *extra]))
     sizes = {node: box_size(node) for node in graph.nodes}
-    ranking = [e for e in layout.arcs if set(e) <= set(sizes)] if layout else None
-    centres, routes, size = layered(sizes, edges, ranking)
-    steps, lines = set(pairwise(path)), set(graph.undirected)
+    centres, routes, size = layered(sizes, edges)
+    lines = set(graph.undirected)
 
     drawn = []
     for edge in edges:
@@ -55,11 +49,11 @@ def draw_graph(
         ways = [edge] if directed else [edge, edge[::-1]]
         classes = ["edge", *[edge_classes[way] for way in ways if way in edge_classes][:1]]
         classes += ["missing"] * (edge in extra and edge not in edge_classes)
-        classes += ["undirected"] * (not directed) + ["marked"] * bool(steps.intersection(ways))
+        classes += ["undirected"] * (not directed)
         name = f"{edge[0]} {'→' if directed else '—'} {edge[1]}"
         drawn.append(group(classes, name, curve(routes[edge], directed)))
     drawn.sort(key=lambda each: "marked" in each.partition(">")[0])  # Marked edges on top.
     for node, centre in centres.items():
-        classes = ["node", node_classes.get(node, ""), "marked" * (node in path)]
+        classes = ["node", node_classes.get(node, "")]
         drawn.append(group(classes, node, box(node, centre)))
-    return canvas(title, size, drawn)
+    return canvas("Causal graph", size, drawn)

@@ -19,10 +19,10 @@ _NARROWEST = 480
 
 
 def layered(
-    sizes: Mapping[str, Point], edges: Sequence[Edge], ranking: Sequence[Edge] | None = None
+    sizes: Mapping[str, Point], edges: Sequence[Edge]
 ) -> tuple[dict[str, Point], dict[Edge, list[Point]], Point]:
     """The centre of each node, the points along each edge, and the size of the whole."""
-    rank = _ranks(list(sizes), edges, edges if ranking is None else ranking)
+    rank = _ranks(list(sizes), edges)
     rows: list[list[Slot]] = [[] for _ in range(max(rank.values(), default=-1) + 1)]
     for node, row in rank.items():
         rows[row].append(node)
@@ -76,16 +76,16 @@ def layered(
     return centres, routes, (width, height)
 
 
-def _ranks(nodes: list[str], edges: Sequence[Edge], ranking: Sequence[Edge]) -> dict[str, int]:
-    forward = set(acyclic_subset(ranking))
-    dag = Dag(nodes, [edge if edge in forward else (edge[1], edge[0]) for edge in ranking])
+def _ranks(nodes: list[str], edges: Sequence[Edge]) -> dict[str, int]:
+    forward = set(acyclic_subset(edges))
+    dag = Dag(nodes, [edge if edge in forward else (edge[1], edge[0]) for edge in edges])
     rank: dict[str, int] = {}
     for node in dag.order:
         rank[node] = max((rank[parent] + 1 for parent in dag.parents[node]), default=0)
     for node in reversed(dag.order):
         if len(dag.children[node]) > len(dag.parents[node]):  # Moving it down shortens the edges.
             rank[node] = min(rank[child] for child in dag.children[node]) - 1
-    joined = {node for edge in (*edges, *ranking) for node in edge}
+    joined = {node for edge in edges for node in edge}
     first = max((rank[node] + 1 for node in joined), default=0)
     for place, node in enumerate(node for node in nodes if node not in joined):
         rank[node] = first + place // 5

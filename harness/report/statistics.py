@@ -70,9 +70,9 @@ class Paired:
     def significant(self) -> bool:
         return self.p_corrected is not None and self.p_corrected < LEVEL
 
-    def gap(self, decimals: int = 2) -> str:
+    def gap(self) -> str:
         """The signed difference with its interval. A small one gets a further digit."""
-        decimals += 0 < abs(self.difference) < 10**-decimals
+        decimals = 3 if 0 < abs(self.difference) < 0.01 else 2
         spread = "" if self.margin is None else f" ± {shown(self.margin, decimals)}"
         return f"{'+' * (self.difference > 0)}{shown(self.difference, decimals)}{spread}"
 
@@ -89,11 +89,6 @@ def corrected(tests: Sequence[Paired]) -> list[Paired]:
 
 def p_value(p: float | None) -> str:
     return "<0.001" if p is not None and p < 0.001 else shown(p)
-
-
-def told_apart(first: Sequence[float], second: Sequence[float]) -> bool:
-    """A paired t-test at 5%, on the same repeats."""
-    return Paired.of(first, second).significant
 
 
 def rank_agreement(first: Sequence[float], second: Sequence[float]) -> float | None:

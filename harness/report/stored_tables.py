@@ -126,15 +126,9 @@ def check_tables_folder(
         check_output(Path(folder, LEADERBOARD), LEADERBOARD_TEXT, force=force)
 
 
-def stale_tables(
-    folder: str | Path, results: Results | None = None, *, submissions: Iterable[Path] | None = None
-) -> list[str]:
-    """The table files that are not what `results`, or else the folder's own records, give.
-
-    `submissions` is as for `write_tables`. The answer is a sentence for each file, so empty if
-    all is well.
-    """
-    return _stale(Path(folder), table_files(results or stored_results(Path(folder), submissions)))
+def stale_tables(folder: str | Path) -> list[str]:
+    """The table files that are not what the folder's records give: a sentence for each."""
+    return _stale(Path(folder), table_files(stored_results(Path(folder), None)))
 
 
 def _stale(folder: Path, files: dict[str, str]) -> list[str]:

@@ -229,7 +229,6 @@ def test_read_table_gives_a_data_frame_and_python_warnings():
     with pytest.warns(TableWarning, match="Total"):
         frame = read_table(saved(CLEAN.replace("-0.5,a", "-0.5,NA") + "Total,,16\n"))
     assert frame["group"].isna().tolist() == [False, False, True, False]
-    assert "Total" in frame.attrs["warnings"][0]
 
 
 def test_a_csv_holds_no_formula():

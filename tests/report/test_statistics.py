@@ -1,13 +1,13 @@
 import pytest
 from scipy import stats
 
-from harness.report.statistics import Paired, corrected, margin, told_apart
+from harness.report.statistics import Paired, corrected, margin
 
 
 def test_intervals_and_ties_are_students():
     assert margin([1, 2, 3]) == pytest.approx(4.302653 / 3**0.5)
-    assert told_apart([0.1, 0.5, 0.9], [0.11, 0.511, 0.91])
-    assert not told_apart([0.1, 0.5, 0.9], [0.3, 0.2, 0.8])
+    assert Paired.of([0.1, 0.5, 0.9], [0.11, 0.511, 0.91]).significant
+    assert not Paired.of([0.1, 0.5, 0.9], [0.3, 0.2, 0.8]).significant
 
 
 def test_a_paired_test_is_scipys():

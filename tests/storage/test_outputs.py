@@ -53,11 +53,3 @@ def test_one_file_of_the_users_stops_the_whole_site(generated_before):
     assert Path("site/index.html").read_text() == "mine" and not Path("site/new.html").exists()
     write_site_files("site", SITE, force=True)
     assert Path("site/index.html").read_text() == "first"
-
-
-def test_a_site_from_release_0_1_is_replaced():
-    Path("site").mkdir()
-    page = '<title>Leaderboard · causal-harness</title>\n<link rel="icon" href="data:,">\n'
-    Path("site/index.html").write_text(page, encoding="utf-8")
-    write_site_files("site", SITE)
-    assert Path("site/index.html").read_text() == "first"

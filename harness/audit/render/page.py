@@ -6,9 +6,8 @@ from pathlib import Path
 
 from harness.audit.render.charts import effects_chart, rates_chart
 from harness.audit.render.graph_sections import needed_edges
-from harness.audit.render.released import completed
 from harness.audit.render.story import graph_against_data, next_steps, story
-from harness.audit.render.summary import Report, sections, weightiest
+from harness.audit.render.summary import sections, weightiest
 from harness.audit.result import AuditedGraph, AuditResult
 from harness.drawing import graph_svg
 from harness.graph import Graph
@@ -31,7 +30,7 @@ MEANINGS = {
 _MOST_NODES_DRAWN = 40
 
 
-def audit_page(report: Report) -> str:
+def audit_page(report: AuditResult) -> str:
     """The page that `--html` writes, from what `audit` returned or `--json` printed.
 
     >>> Path("audit.html").write_text(audit_page(result), encoding="utf-8")  # doctest: +SKIP
@@ -40,22 +39,21 @@ def audit_page(report: Report) -> str:
 
     templates = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     template = templates.from_string(Path(__file__).with_name("page.html").read_text("utf-8"))
-    whole = completed(report)
-    view = weightiest(whole)
+    view = weightiest(report)
     picture, left_out = _picture(view, view["graph"]) if view["graph"] else (None, 0)
     return template.render(
         report=view,
         meaning=MEANINGS[view["verdict"]],
         story=story(view),
         steps=next_steps(view),
-        warnings=len(whole["warnings"]),
+        warnings=len(report["warnings"]),
         rates=rates_chart(view),
         effects=effects_chart(view),
         picture=picture,
         graph_says=graph_against_data(view),
         dashed=bool(needed_edges(view)),
         left_out=left_out,
-        sections=sections(whole),
+        sections=sections(report),
         style=graph_svg.STYLE + Path(__file__).with_name("page.css").read_text("utf-8"),
     )
 

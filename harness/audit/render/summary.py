@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 from tabulate import tabulate
 
@@ -19,11 +18,8 @@ from harness.audit.render.amounts import (
     number,
 )
 from harness.audit.render.graph_sections import graph_sections
-from harness.audit.render.released import completed
 from harness.audit.render.story import next_steps, story
 from harness.audit.result import AuditResult, Finding
-
-Report = Mapping[str, Any]
 
 _MOST_SMALL_EFFECTS, _MOST_PAIRS = 5, 4
 _ESTIMATORS = {
@@ -32,16 +28,15 @@ _ESTIMATORS = {
 }
 
 
-def audit_text(report: Report) -> str:
+def audit_text(report: AuditResult) -> str:
     """What `harness audit` prints, from what `audit` returned or `--json` printed.
 
     >>> print(audit_text(audit("loans.csv", "sex", "approved")))  # doctest: +SKIP
     """
-    whole = completed(report)
-    view = weightiest(whole)
+    view = weightiest(report)
     words = [Section("In plain words", story(view)), Section("What to do next", next_steps(view))]
-    blocks = [f"Verdict: {whole['verdict']}\n{textwrap.fill(whole['reason'], 100)}"]
-    for section in [words[0], *sections(whole), words[1]]:
+    blocks = [f"Verdict: {report['verdict']}\n{textwrap.fill(report['reason'], 100)}"]
+    for section in [words[0], *sections(report), words[1]]:
         lines = [textwrap.fill(note, 98, break_on_hyphens=False) for note in section.notes]
         if section.rows:
             lines.append(tabulate(section.rows, section.headers, disable_numparse=True))

@@ -100,11 +100,10 @@ def categorical_variables(names: tuple[str, ...], settings: Settings) -> list[st
 
 
 def observed_table(
-    file: Path, frame: pd.DataFrame | LoadedTable, names: tuple[str, ...], settings: Settings
+    file: Path, loaded: LoadedTable, names: tuple[str, ...], settings: Settings
 ) -> Table:
     """The graph's columns of a table of observations, cleaned as any user's table is."""
     categorical = categorical_variables(names, settings)
-    loaded = frame if isinstance(frame, LoadedTable) else LoadedTable(frame)
     source = settings.data_url or file
     try:
         columns = [match_name(name, loaded.frame.columns, "data column") for name in names]

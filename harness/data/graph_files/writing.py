@@ -92,8 +92,8 @@ _WRITERS: dict[str, Callable[[Graph], str]] = {
 
 _NAME = r'"(?:\\.|[^"\\])*"'
 _CELL = r'(?:"(?:[^"]|"")*"|[^",\n]+)'
-# What these writers give, now or in release 0.1. Weights, comments and layout would be lost, and
-# rows of numbers under `cause,effect` are data.
+# What these writers give. Weights, comments and layout would be lost, and rows of numbers under
+# `cause,effect` are data.
 _AS_WRITTEN = re.compile(
     rf"""cause,effect\n(?:(?![-+.\deE]+,[-+.\deE]+\n){_CELL},{_CELL}\n)*+
     | cause,effect,kind\n(?:{_CELL},{_CELL},(?:un|bi)?directed\n)*+

@@ -114,7 +114,6 @@ def read_table(
             frame[name] = typed_column(column, str(name), [])
     for warning in loaded.warnings:
         warnings.warn(warning, TableWarning, stacklevel=2)
-    frame.attrs["warnings"] = list(loaded.warnings)  # Promised by release 0.1; never read here.
     return frame
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from harness.llm.editions import FIRST_EDITION
-from harness.report.measures import F1, Measure
+from harness.report.measures import F1
 from harness.report.ranking.boards import Board
 from harness.report.ranking.entries import Entry
 from harness.report.statistics import LEVEL, Paired, corrected
@@ -56,10 +56,10 @@ def standings(board: Board) -> list[Standing]:
 
 
 def paired_tests(
-    board: Board, pairs: Iterable[tuple[Entry, Entry]], measure: Measure = F1
+    board: Board, pairs: Iterable[tuple[Entry, Entry]]
 ) -> dict[tuple[Entry, Entry], Paired]:
     """Those of the pairs that share a repeat, corrected together."""
-    found = {pair: test for pair in pairs if (test := board.paired(*pair, measure))}
+    found = {pair: test for pair in pairs if (test := board.paired(*pair, F1))}
     return dict(zip(found, corrected(list(found.values())), strict=True))
 
 
