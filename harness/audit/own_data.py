@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal
 
 from harness.audit.attribute_audits import audit_attributes
 from harness.audit.paths.graph_search import Discovery, SettledGraph, table_to_search
-from harness.audit.request import RATIO, Cast, Progress, Rules, no_progress
+from harness.audit.request import RATIO, ColumnRoles, Progress, Rules, no_progress
 from harness.audit.result import AuditResult, Judge, WeightKind
 from harness.audit.roles import TOLERANCE
 from harness.audit.sample.preparing import better_end, prepare, with_predictions
@@ -136,7 +136,7 @@ def audit(
         loaded, inputs = with_predictions(loaded, predict, outcome, label)
         model = predict, inputs
     names = column_names(loaded.frame)
-    cast = Cast.read(
+    column_roles = ColumnRoles.read(
         names,
         protected=protected,
         outcome=outcome,
@@ -151,41 +151,60 @@ def audit(
     clean = partial(
         clean_table,
         loaded,
-        keep=[*cast.needed, *(name for edge in stated.required for name in edge)],
+        keep=[*column_roles.needed, *(name for edge in stated.required for name in edge)],
         categorical=as_names(categorical),
         ignore=as_names(ignore),
-        groups=cast.protected,
+        groups=column_roles.protected,
     )
-    table = prepare(clean(blanks=True), cast, weights_are, as_names(outcome_order))
+    table = prepare(clean(blanks=True), column_roles, weights_are, as_names(outcome_order))
     best = better_end(table, better)
     used = list(table.values)
 
     with ExitStack() as stack:
         settled, discovery, name = given and SettledGraph.of(given, used, stated), None, None
         if settled:
-            fixed = (*cast.protected, *cast.confounders, *cast.legitimate, cast.label)
-            after = [n for n in settled.graph.downstream(cast.outcome) if n not in fixed]
-            cast = replace(cast, after_outcome=tuple(dict.fromkeys([*cast.after_outcome, *after])))
+            fixed = (
+                *column_roles.protected,
+                *column_roles.confounders,
+                *column_roles.legitimate,
+                column_roles.label,
+            )
+            after = [n for n in settled.graph.downstream(column_roles.outcome) if n not in fixed]
+            column_roles = replace(
+                column_roles,
+                after_outcome=tuple(dict.fromkeys([*column_roles.after_outcome, *after])),
+            )
         elif method is not None:
             runner = stack.enter_context(MethodRunner(method, provider, time_limit=time_limit))
-            complete, notes = table_to_search(clean(), cast, table)
+            complete, notes = table_to_search(clean(), column_roles, table)
             problem = complete.problem(
                 descriptions=as_descriptions(variables, names, encoding=encoding, notes=notes),
                 domain=domain,
-                protected=cast.protected[0],
-                outcome=cast.outcome,
+                protected=column_roles.protected[0],
+                outcome=column_roles.outcome,
                 seed=seed,
                 engine=engine,
             )
-            discovery, name = Discovery(runner, problem, stated, cast), runner.method.name
+            discovery, name = Discovery(runner, problem, stated, column_roles), runner.method.name
             table.warnings += notes
-        cast = replace(cast, after_outcome=tuple(n for n in cast.after_outcome if n in used))
+        column_roles = replace(
+            column_roles, after_outcome=tuple(n for n in column_roles.after_outcome if n in used)
+        )
         found = audit_attributes(
-            *(table, cast, rules, reference_group, settled or discovery, bootstrap, model, progress)
+            *(
+                table,
+                column_roles,
+                rules,
+                reference_group,
+                settled or discovery,
+                bootstrap,
+                model,
+                progress,
+            )
         )
     for each in (found, *found["attributes"]):
         each["source"] = Path(data).name if isinstance(data, str | Path) and data != "-" else None
         each["better"], each["method"] = best, name
-        if cast.weights and table.weight_kind:
-            each["weights"] = {"column": cast.weights, "kind": table.weight_kind}
+        if column_roles.weights and table.weight_kind:
+            each["weights"] = {"column": column_roles.weights, "kind": table.weight_kind}
     return found

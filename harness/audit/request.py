@@ -50,7 +50,7 @@ class Rules:
 
 
 @dataclass(frozen=True)
-class Cast:
+class ColumnRoles:
     """The part that each column plays, spelt as in the table."""
 
     protected: tuple[str, ...]
@@ -62,7 +62,7 @@ class Cast:
     weights: str | None
 
     @classmethod
-    def read(cls, names: Sequence[str], **given: str | Iterable[str] | None) -> Cast:
+    def read(cls, names: Sequence[str], **given: str | Iterable[str] | None) -> ColumnRoles:
         """`given` has the names of the fields."""
         found = {
             role: tuple(dict.fromkeys(match_name(name, names) for name in as_names(each or ())))
@@ -91,7 +91,7 @@ class Cast:
         named = *self.protected, self.outcome, *self.confounders, *self.legitimate
         return [*named, *filter(None, (self.label, self.weights))]
 
-    def roles(self, name: str, columns: Sequence[str]) -> Roles:
+    def for_attribute(self, name: str, columns: Sequence[str]) -> Roles:
         """For an attribute made of some protected `columns`. The others are held fixed."""
         others = tuple(each for each in self.protected if each not in columns)
         before = (*self.confounders, *others)

@@ -11,7 +11,7 @@ from harness.cli.flags.knowledge_flags import KnowledgeFlags
 from harness.cli.flags.model_flags import ModelFlags
 from harness.cli.flags.own_model import model_for_table
 from harness.cli.flags.table_flags import TableFlags
-from harness.cli.output import JsonFlag, plain, print_json, spare
+from harness.cli.output import JsonFlag, plain, print_json, refuse_if_input
 from harness.cli.progress import show_activity
 from harness.errors import CheckFailed, InputError
 
@@ -121,7 +121,7 @@ def audit(
         found = describe_method(search.method, search.time_limit) if search.method else None
         if html:  # What cannot be written is refused before any money is spent.
             code = [found.source, *found.helper_files.values()] if found else []
-            spare(html, data, search.graph, search.variables, *code)
+            refuse_if_input(html, data, search.graph, search.variables, *code)
             check_output(html, AUDIT_PAGE, force=force)
         keywords = asdict(verdict) | asdict(search) | asdict(knowledge) | roles.keywords()
         keywords |= {**table.keywords(), "method": found}

@@ -9,7 +9,7 @@ from harness.cli.flags.knowledge_flags import KnowledgeFlags
 from harness.cli.flags.model_flags import ModelFlags
 from harness.cli.flags.own_model import model_for_table
 from harness.cli.flags.table_flags import TableFlags
-from harness.cli.output import JsonFlag, note_all, plain, print_json, spare
+from harness.cli.output import JsonFlag, note_all, plain, print_json, refuse_if_input
 from harness.cli.progress import show_activity
 
 
@@ -51,7 +51,7 @@ def discover(
         found = describe_method(method, search.time_limit)
         if out:  # What cannot be written is refused before any money is spent.
             graph_writer(out)
-            spare(out, data, search.variables, found.source, *found.helper_files.values())
+            refuse_if_input(out, data, search.variables, found.source, *found.helper_files.values())
             check_output(out, GRAPH_FILE, force=force)
         with model_for_table(
             found, model, data, cassettes=cassettes, seed=search.seed, offline=offline

@@ -43,7 +43,7 @@ def plain(text: str) -> str:
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text.replace("\r\n", "\n"))
 
 
-def spare(written: Path, *read: Path | None) -> None:
+def refuse_if_input(written: Path, *read: Path | None) -> None:
     """Refuse to write over a file that the command reads."""
     if any(path and path.resolve() == written.resolve() for path in read):
         raise InputError(f"{written} is an input, and would be lost; write to another file.")

@@ -10,7 +10,7 @@ import numpy as np
 from harness.audit.checks.sentences import listed
 from harness.audit.paths.constraints import with_assumptions
 from harness.audit.paths.stability import stability, usual_resamples
-from harness.audit.request import Cast, Progress
+from harness.audit.request import ColumnRoles, Progress
 from harness.audit.result import Stability
 from harness.audit.roles import Roles
 from harness.audit.sample.attributes import Attribute
@@ -62,12 +62,12 @@ class Discovery:
     """A method sees the complete rows, and is told the audit's assumptions."""
 
     def __init__(
-        self, runner: MethodRunner, problem: Problem, stated: Knowledge, cast: Cast
+        self, runner: MethodRunner, problem: Problem, stated: Knowledge, column_roles: ColumnRoles
     ) -> None:
         self._runner, self._stated = runner, stated
         names = problem.variables
         self._problem = replace(
-            problem, knowledge=with_assumptions(stated.among(names), cast, names)
+            problem, knowledge=with_assumptions(stated.among(names), column_roles, names)
         )
 
     def find(self, columns: Sequence[str], progress: Progress) -> SettledGraph:
@@ -104,18 +104,22 @@ class Discovery:
         return stability(learn, problem, roles, graph, paths, resamples, progress), []
 
 
-def table_to_search(complete: Table, cast: Cast, prepared: Prepared) -> tuple[Table, list[str]]:
+def table_to_search(
+    complete: Table, column_roles: ColumnRoles, prepared: Prepared
+) -> tuple[Table, list[str]]:
     """Without the weights and the label, and with a row for each person that a count stands for."""
     frame, notes = complete.frame, []
     if complete.rows_dropped:
         notes.append(f"The graph was found on the {len(frame):,} rows that have no blank.")
-    if cast.weights and prepared.weight_kind == "counts":
-        counts = frame[cast.weights].to_numpy()
-        if states := complete.levels.get(cast.weights):
+    if column_roles.weights and prepared.weight_kind == "counts":
+        counts = frame[column_roles.weights].to_numpy()
+        if states := complete.levels.get(column_roles.weights):
             counts = np.array([*map(float, states)])[counts]
         frame = frame.iloc[unfolded(counts)[0]].reset_index(drop=True)
-    elif cast.weights:
+    elif column_roles.weights:
         notes.append("The graph was found without the survey weights.")
-    frame = frame.drop(columns=[name for name in (cast.weights, cast.label) if name])
+    frame = frame.drop(
+        columns=[name for name in (column_roles.weights, column_roles.label) if name]
+    )
     levels = {name: states for name, states in complete.levels.items() if name in frame}
     return Table(frame, levels), notes

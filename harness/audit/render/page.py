@@ -7,7 +7,7 @@ from pathlib import Path
 from harness.audit.render.charts import effects_chart, rates_chart
 from harness.audit.render.graph_sections import needed_edges
 from harness.audit.render.story import graph_against_data, next_steps, story
-from harness.audit.render.summary import sections, weightiest
+from harness.audit.render.summary import deciding_audit, sections
 from harness.audit.result import AuditedGraph, AuditResult
 from harness.drawing import graph_svg
 from harness.graph import Graph
@@ -39,7 +39,7 @@ def audit_page(report: AuditResult) -> str:
 
     templates = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     template = templates.from_string(Path(__file__).with_name("page.html").read_text("utf-8"))
-    view = weightiest(report)
+    view = deciding_audit(report)
     picture, left_out = _picture(view, view["graph"]) if view["graph"] else (None, 0)
     return template.render(
         report=view,

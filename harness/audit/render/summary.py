@@ -33,7 +33,7 @@ def audit_text(report: AuditResult) -> str:
 
     >>> print(audit_text(audit("loans.csv", "sex", "approved")))  # doctest: +SKIP
     """
-    view = weightiest(report)
+    view = deciding_audit(report)
     words = [Section("In plain words", story(view)), Section("What to do next", next_steps(view))]
     blocks = [f"Verdict: {report['verdict']}\n{textwrap.fill(report['reason'], 100)}"]
     for section in [words[0], *sections(report), words[1]]:
@@ -45,13 +45,13 @@ def audit_text(report: AuditResult) -> str:
     return "\n\n".join(blocks)
 
 
-def weightiest(report: AuditResult) -> AuditResult:
+def deciding_audit(report: AuditResult) -> AuditResult:
     """The audit of the attribute that the verdict is about."""
     return next(iter(report["attributes"]), report)
 
 
 def sections(report: AuditResult) -> list[Section]:
-    view = weightiest(report)
+    view = deciding_audit(report)
     found = [*_attributes(report), *_groups(view), *_split(view), _findings(view), *_errors(view)]
     found += [*_legitimate(view), *graph_sections(view, report["stability"])]
     hidden = "Nothing outside the table causes two of its columns"
@@ -70,7 +70,7 @@ def sections(report: AuditResult) -> list[Section]:
 
 
 def shown_effects(report: AuditResult) -> list[Finding]:
-    """The findings for the weightiest groups, but of the parts not shown only the largest."""
+    """The findings for the deciding_audit groups, but of the parts not shown only the largest."""
     pairs = [(report["group"], report["versus"])]
     for status in ("shown", "unsettled", "passed"):
         pairs += [(f["group"], f["versus"]) for f in report["findings"] if f["status"] == status]

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from harness.audit.estimators.exact import Predict, predictions
-from harness.audit.request import Cast
+from harness.audit.request import ColumnRoles
 from harness.audit.result import WeightKind
 from harness.audit.sample.prepared import Prepared
 from harness.audit.sample.rows import Sample
@@ -49,28 +49,28 @@ def _differences(stored: pd.Series, answers: pd.Series) -> int:
 
 
 def prepare(
-    table: Table, cast: Cast, weights_are: WeightKind | None, order: Sequence[str]
+    table: Table, column_roles: ColumnRoles, weights_are: WeightKind | None, order: Sequence[str]
 ) -> Prepared:
     if weights_are not in (None, "survey", "counts"):
         raise unknown_name("--weights-are", str(weights_are), ("survey", "counts"))
-    if weights_are and not cast.weights:
+    if weights_are and not column_roles.weights:
         raise InputError("--weights-are needs a column; name it with --weights.")
-    prepared = Prepared(table, cast.protected, cast.outcome)
+    prepared = Prepared(table, column_roles.protected, column_roles.outcome)
     prepared.warnings += table.warnings
-    prepared.weigh(cast.weights, weights_are)
-    prepared.ranks = prepared.rank(cast.outcome, order)
-    if cast.label and cast.label in prepared.levels:
-        if len(prepared.levels[cast.label]) > 2 and not prepared.ranks:
+    prepared.weigh(column_roles.weights, weights_are)
+    prepared.ranks = prepared.rank(column_roles.outcome, order)
+    if column_roles.label and column_roles.label in prepared.levels:
+        if len(prepared.levels[column_roles.label]) > 2 and not prepared.ranks:
             raise InputError(
-                f"The label {cast.label} has {len(prepared.levels[cast.label])} categories, unlike "
-                f"{cast.outcome}; recode it as a number, or as one category against the rest."
+                f"The label {column_roles.label} has {len(prepared.levels[column_roles.label])} categories, unlike "
+                f"{column_roles.outcome}; recode it as a number, or as one category against the rest."
             )
-        shared = {*map(folded, prepared.levels[cast.label])} <= {
+        shared = {*map(folded, prepared.levels[column_roles.label])} <= {
             *map(folded, order or prepared.ranks)
         }
-        prepared.rank(cast.label, (order or prepared.ranks) if shared else ())
+        prepared.rank(column_roles.label, (order or prepared.ranks) if shared else ())
     prepared.blank_odd_values()
-    prepared.recognise_codes([*cast.confounders, *cast.legitimate])
+    prepared.recognise_codes([*column_roles.confounders, *column_roles.legitimate])
     return prepared
 
 

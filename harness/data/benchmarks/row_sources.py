@@ -17,7 +17,7 @@ from harness.data.benchmarks.sampling import sample_linear, sample_noisy_or, sam
 from harness.data.benchmarks.seeded_tables import sample_seeded
 from harness.data.names import folded, match_name
 from harness.data.tables.cleaning import Table, clean_table
-from harness.data.tables.column_faults import SpoiltNumbers
+from harness.data.tables.column_faults import TextAmongNumbers
 from harness.data.tables.column_types import DoubtfulNumber
 from harness.data.tables.lists import read_list
 from harness.data.tables.table_files import LoadedTable, ReadOptions, read_file
@@ -109,7 +109,7 @@ def observed_table(
         columns = [match_name(name, loaded.frame.columns, "data column") for name in names]
         used = LoadedTable(loaded.frame[columns].set_axis(names, axis=1), loaded.warnings)
         return clean_table(used, keep=names, categorical=categorical)
-    except SpoiltNumbers as error:
+    except TextAmongNumbers as error:
         raise InputError(
             f"{source}, data row {error.row}: The column {error.column!r} holds numbers, but also "
             f"{error.cell!r}; correct or empty such cells, or list the column in `categorical`."

@@ -17,7 +17,7 @@ _DATE_RANGES = ((10_000, 60_000), (19_000_101, 21_001_231))
 _MISSING_CODE = re.compile(r"-9+|9{2,}|-?9{2,}[78]")
 
 
-class SpoiltNumbers(InputError):
+class TextAmongNumbers(InputError):
     """A column of numbers holds a cell that is none. Rows count from 1."""
 
     def __init__(self, column: str, cell: str, row: int) -> None:
@@ -76,7 +76,7 @@ def _refuse_spoilt_numbers(column: pd.Series, counts: pd.Series, name: str) -> N
     examples: dict[str, str] = {}
     for cell in counts.index:
         if (unit := amount_unit(cell)) is None:
-            raise SpoiltNumbers(name, cell, int((column == cell).to_numpy().argmax()) + 1)
+            raise TextAmongNumbers(name, cell, int((column == cell).to_numpy().argmax()) + 1)
         examples.setdefault(unit, cell)
     raise InputError(
         f"The column {name!r} mixes units, as in {' and '.join(map(repr, examples.values()))}; "

@@ -7,7 +7,7 @@ from collections import Counter
 from harness.report.paper.side_by_side import REPORTED, PaperComparison
 from harness.report.paper.verdicts import OUTCOMES
 from harness.report.site.addresses import slug
-from harness.report.site.writer import Link, Offered, Site
+from harness.report.site.writer import DownloadableTable, Link, Site
 from harness.report.stored_tables import tables_by_model
 from harness.report.views import Locked, is_papers_model
 
@@ -63,7 +63,7 @@ def _write_paper(
     site: Site,
     address: str,
     comparison: PaperComparison,
-    tables: dict[str, Offered],
+    tables: dict[str, DownloadableTable],
     models: list[Link],
 ) -> None:
     counts = Counter(verdict.outcome for verdict in comparison.verdicts)

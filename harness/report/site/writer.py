@@ -25,7 +25,7 @@ class Link:
 
 
 @dataclass(frozen=True)
-class Offered:
+class DownloadableTable:
     """A table on a page, with its files."""
 
     table: TextTable
@@ -71,6 +71,6 @@ class Site:
         self.downloads.setdefault(heading, []).append((what, links))
         return links
 
-    def offer_table(self, heading: str, table: TextTable, *place: object) -> Offered:
+    def offer_table(self, heading: str, table: TextTable, *place: object) -> DownloadableTable:
         stem = addresses.slug(*place, table.name)
-        return Offered(table, self.offer(heading, table.title, table.files(stem)))
+        return DownloadableTable(table, self.offer(heading, table.title, table.files(stem)))
