@@ -1,9 +1,6 @@
 """Judge a graph for fairness: the paper's audit, and one that does not rest on the graph."""
 
-from harness.audit.own_data import audit
-from harness.audit.paper import paper_audit
-from harness.audit.render.page import audit_page
-from harness.audit.render.summary import audit_text
-from harness.audit.verdict import VERDICTS
+import lazy_loader
 
-__all__ = ["VERDICTS", "audit", "audit_page", "audit_text", "paper_audit"]
+# The names in `__init__.pyi` are imported on first use, since pandas and scipy are slow to load.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

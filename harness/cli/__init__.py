@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections.abc import Iterable
 from importlib import import_module
 from typing import Annotated
 
@@ -48,7 +49,7 @@ def _options(
     """Evaluate causal discovery offline, and audit the fairness claims built on it."""
 
 
-def build_app() -> typer.Typer:
+def build_app(commands: Iterable[str] = _COMMANDS) -> typer.Typer:
     app = typer.Typer(
         no_args_is_help=True,
         add_completion=False,
@@ -56,8 +57,8 @@ def build_app() -> typer.Typer:
         rich_markup_mode=None,
     )
     app.callback()(_options)
-    for name, target in _COMMANDS.items():
-        module, function = target.split(":")
+    for name in commands:
+        module, function = _COMMANDS[name].split(":")
         command = getattr(import_module(f"harness.cli.{module}"), function)
         app.command(name)(with_flag_groups(command))
     return app
@@ -67,8 +68,10 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    # typer is slow to build a command, so the others are left out once one is named.
+    named = [word for word in sys.argv[1:2] if word in _COMMANDS]
     try:
-        build_app()(prog_name="harness")
+        build_app(named or _COMMANDS)(prog_name="harness")
     except HarnessError as error:
         note(f"Error: {error}")
         sys.exit(error.exit_status)

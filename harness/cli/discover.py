@@ -43,7 +43,7 @@ def discover(
 ) -> None:
     """Find a causal graph in your own table."""
     from harness import runs
-    from harness.data import GRAPH_FILE, graph_json, graph_writer, write_graph
+    from harness.data.graph_files.writing import GRAPH_FILE, graph_json, graph_writer, write_graph
     from harness.methods.calling.describing import describe_method
     from harness.storage.outputs import check_output
 

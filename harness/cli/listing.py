@@ -11,8 +11,7 @@ def list_all(time_limit: o.TimeLimit = None, json: JsonFlag = False) -> None:
     """List the methods, benchmarks, suites and recorded models."""
     from tabulate import tabulate
 
-    from harness.runs import catalogue
-    from harness.runs.plan.catalogue import Listed
+    from harness.runs.plan.catalogue import Listed, catalogue
 
     with show_activity("Loading the submitted methods"):
         found = catalogue(time_limit)

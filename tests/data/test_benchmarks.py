@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from harness import runs
-from harness.data import load_benchmark, random_weights, reported_figures
+from harness.data import load_benchmark, random_weights
+from harness.data.benchmarks.reported import reported_figures
 from harness.data.names import folded
 from harness.errors import InputError
 from harness.records.paper_names import PAPER_BENCHMARKS

@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 
 from harness.cli.flags.table_flags import TableFlags
-from harness.data import clean_table, load_table, match_name, read_variables
+from harness.data import clean_table, load_table, match_name
 from harness.data.names import split_list
+from harness.data.tables.lists import read_variables
 from harness.errors import InputError
 
 

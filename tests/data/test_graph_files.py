@@ -11,7 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from harness import Graph
-from harness.data import GRAPH_FILE, load_benchmark, read_graph, write_graph
+from harness.data import load_benchmark, read_graph, write_graph
+from harness.data.graph_files.writing import GRAPH_FILE
 from harness.errors import InputError
 from harness.storage.outputs import check_output
 

@@ -14,7 +14,8 @@ import pyarrow
 import pytest
 import xlwt
 
-from harness.data import TableWarning, clean_table, csv_text, load_table, read_table
+from harness.data import TableWarning, clean_table, load_table, read_table
+from harness.data.tables.csv_text import csv_text
 from harness.errors import InputError
 
 CLEAN = "Größe,group,score\n1.5,a,10\n2.25,b,-3\n-0.5,a,7\n4.75,b,2\n"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness.data import reported_figures
+from harness.data.benchmarks.reported import reported_figures
 from harness.records.paper_names import PAPER_BENCHMARKS
 from harness.report.paper import verdicts
 from harness.report.paper.checks import ClaimPart

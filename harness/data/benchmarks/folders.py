@@ -12,6 +12,7 @@ import pandas as pd
 from harness.data.benchmarks.benchmark import Benchmark
 from harness.data.benchmarks.benchmark_toml import Settings, read_settings
 from harness.data.benchmarks.downloads import Download
+from harness.data.benchmarks.listing import list_benchmarks
 from harness.data.benchmarks.reference import bif_reference, designated_path, read_reference
 from harness.data.benchmarks.row_sources import (
     Levels,
@@ -27,11 +28,6 @@ from harness.storage.locations import shipped
 
 _DATA_FILES = ("data.csv", "data.tsv", "data.xlsx", "data.parquet")
 _BIF_ENDINGS = (".bif", ".bif.gz")
-
-
-def list_benchmarks() -> list[str]:
-    """The names of the benchmarks in `references/`."""
-    return sorted(file.parent.name for file in shipped("references").glob("*/edges.csv"))
 
 
 def load_benchmark(name_or_folder: str | Path) -> Benchmark:

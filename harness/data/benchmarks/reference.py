@@ -9,7 +9,6 @@ from itertools import pairwise
 from pathlib import Path
 
 from harness.data.benchmarks.benchmark_toml import Settings, fault
-from harness.data.benchmarks.sampling import MOST_CELLS
 from harness.data.graph_files.bif_structure import families
 from harness.data.graph_files.edge_lists import EDGE_COLUMNS, arrows_in
 from harness.data.names import folded, match_name
@@ -20,7 +19,6 @@ from harness.graph import Edge, Graph, GrowingDag
 
 # A column such as `value` is no weight of a model unless it says so.
 _EDGE_COLUMNS = {**EDGE_COLUMNS, "weight": ("weight", "coefficient")}
-_STATE_COLUMNS = {"name": VARIABLE_COLUMNS["name"], "states": ("states", "levels")}
 
 
 @dataclass(frozen=True)
@@ -87,23 +85,6 @@ def bif_reference(file: Path) -> Reference:
     if graph.has_cycle:
         raise InputError(f"The parents in {file} form a cycle; remove an edge of it.")
     return Reference(graph, {}, {}, file, {})
-
-
-def read_states(file: Path, graph: Graph) -> dict[str, tuple[str, ...]]:
-    """Each variable's states, from a `states` column that parts them with `|`."""
-    states: dict[str, tuple[str, ...]] = {}
-    lines: dict[str, int] = {}
-    for line, row in read_list(small_file(file), file, _STATE_COLUMNS):
-        name, listed = row["name"], tuple(each.strip() for each in row["states"].split("|"))
-        if len(listed) < 2 or len(set(listed) - {""}) < len(listed):
-            raise fault(file, line, f"{name} needs two or more different states, as in Low|High.")
-        states[name], lines[name] = listed, line
-    for name in (name for name in graph.nodes if name not in states):
-        raise fault(file, 1, f"{name} is not listed; add a row with its states.")
-    for name, line in lines.items():
-        if math.prod(len(states[each]) for each in (name, *graph.parents(name))) > MOST_CELLS:
-            raise fault(file, line, f"The table of {name} is too large; give it fewer parents.")
-    return states
 
 
 def designated_path(settings: Settings, graph: Graph) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import math
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,21 +13,28 @@ import pandas as pd
 from harness.data.benchmarks.benchmark import Sampler
 from harness.data.benchmarks.benchmark_toml import Settings, fault
 from harness.data.benchmarks.bif import read_bif
-from harness.data.benchmarks.reference import Reference, finite_number, read_states
-from harness.data.benchmarks.sampling import sample_linear, sample_noisy_or, sample_tables
+from harness.data.benchmarks.reference import Reference, finite_number
+from harness.data.benchmarks.sampling import (
+    MOST_CELLS,
+    sample_linear,
+    sample_noisy_or,
+    sample_tables,
+)
 from harness.data.benchmarks.seeded_tables import sample_seeded
 from harness.data.names import folded, match_name
 from harness.data.tables.cleaning import Table, clean_table
 from harness.data.tables.column_faults import TextAmongNumbers
 from harness.data.tables.column_types import DoubtfulNumber
-from harness.data.tables.lists import read_list
+from harness.data.tables.lists import VARIABLE_COLUMNS, read_list
 from harness.data.tables.table_files import LoadedTable, ReadOptions, read_file
 from harness.data.text_files import small_file
 from harness.data.unpacking import opened
 from harness.errors import InputError
+from harness.graph import Graph
 
 Levels = dict[str, tuple[str, ...]]
 _TEXT = (".csv", ".tsv", ".bif")
+_STATE_COLUMNS = {"name": VARIABLE_COLUMNS["name"], "states": ("states", "levels")}
 
 
 def checksum(file: Path) -> str:
@@ -51,7 +59,7 @@ def read_model(
         levels = {name: found[name].states for name in graph.nodes}
         return partial(sample_tables, graph, found), levels
     if model == "seeded-tables":
-        states = read_states(reference.file.with_name("variables.csv"), graph)
+        states = _read_states(reference.file.with_name("variables.csv"), graph)
         return partial(sample_seeded, graph, states), states
     for edge, line in reference.lines.items():
         if edge not in weights:
@@ -62,6 +70,23 @@ def read_model(
         return partial(sample_linear, graph, weights), {}
     sampler = partial(sample_noisy_or, graph, weights, root=settings.root, leak=settings.leak)
     return sampler, dict.fromkeys(graph.nodes, ("no", "yes"))
+
+
+def _read_states(file: Path, graph: Graph) -> dict[str, tuple[str, ...]]:
+    """Each variable's states, from a `states` column that parts them with `|`."""
+    states: dict[str, tuple[str, ...]] = {}
+    lines: dict[str, int] = {}
+    for line, row in read_list(small_file(file), file, _STATE_COLUMNS):
+        name, listed = row["name"], tuple(each.strip() for each in row["states"].split("|"))
+        if len(listed) < 2 or len(set(listed) - {""}) < len(listed):
+            raise fault(file, line, f"{name} needs two or more different states, as in Low|High.")
+        states[name], lines[name] = listed, line
+    for name in (name for name in graph.nodes if name not in states):
+        raise fault(file, 1, f"{name} is not listed; add a row with its states.")
+    for name, line in lines.items():
+        if math.prod(len(states[each]) for each in (name, *graph.parents(name))) > MOST_CELLS:
+            raise fault(file, line, f"The table of {name} is too large; give it fewer parents.")
+    return states
 
 
 def locked_sample(file: Path, names: tuple[str, ...], levels: Levels) -> pd.DataFrame:

@@ -7,13 +7,15 @@ import io
 import re
 from collections.abc import Sequence
 from itertools import count, islice, pairwise
-
-import pandas as pd
+from typing import TYPE_CHECKING
 
 from harness.data.names import folded, tidy
 from harness.data.tables.limits import check_size
 from harness.data.tables.numerals import MISSING_NUMBER, amount_unit, is_number
 from harness.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 50_000
@@ -112,6 +114,8 @@ def names_and_start(
 
 def with_distinct_names(columns: Sequence[tuple[str, pd.Series]], notes: list[str]) -> pd.DataFrame:
     """A second `age` goes if it is a copy, and else becomes `age.1`, as in pandas and R."""
+    import pandas as pd
+
     taken = {name for name, _ in columns}
     kept: dict[str, pd.Series] = {}
     for name, column in columns:

@@ -2,7 +2,7 @@
 
 from typing import NotRequired, TypedDict
 
-from harness.data import list_benchmarks, load_benchmark
+from harness.data.benchmarks.listing import benchmark_summary, list_benchmarks
 from harness.errors import InputError
 from harness.llm.recording.manifest import recorded_models
 from harness.methods import Method
@@ -56,12 +56,7 @@ def catalogue(time_limit: float | None = None) -> Catalogue:
     return {
         "methods": methods,
         "benchmarks": [
-            {
-                "name": each.name,
-                "summary": f"{each.title}: {len(each.graph.nodes)} variables, "
-                f"{len(each.graph.edges)} edges{', a stand-in' * each.stand_in}",
-            }
-            for each in map(load_benchmark, list_benchmarks())
+            {"name": name, "summary": benchmark_summary(name)} for name in list_benchmarks()
         ],
         "suites": [{"name": suite.name, "summary": suite.summary} for suite in SUITES.values()],
         "models": [{"name": name, "summary": summary} for name, summary in models.items()],

@@ -9,7 +9,8 @@ from itertools import product
 from pathlib import Path
 
 from harness.data.benchmarks.benchmark import Benchmark
-from harness.data.benchmarks.folders import list_benchmarks, load_benchmark
+from harness.data.benchmarks.folders import load_benchmark
+from harness.data.benchmarks.listing import list_benchmarks
 from harness.errors import InputError
 from harness.methods import Method
 from harness.methods.calling.describing import describe_method
