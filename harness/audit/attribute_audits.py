@@ -1,4 +1,4 @@
-"""Audit each way of dividing people, and let the deciding_audit speak for all."""
+"""Audit each way of dividing people, and let the weightiest speak for all."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from harness.audit.sample.rows import Sample
 
 def audit_attributes(
     table: Prepared,
-    column_roles: ColumnRoles,
+    roles: ColumnRoles,
     rules: Rules,
     reference_group: str | None,
     source: SettledGraph | Discovery | None,
@@ -27,9 +27,9 @@ def audit_attributes(
     model: tuple[Predict, pd.DataFrame] | None,
     progress: Progress,
 ) -> AuditResult:
-    """The deciding_audit audit, with all of them inside. A lone quantity keeps its slopes on top."""
+    """The weightiest audit, with all of them inside. A lone quantity keeps its slopes on top."""
     samples = [
-        Sample(table, each, column_roles.for_attribute(each.name, each.columns))
+        Sample(table, each, roles.for_attribute(each.name, each.columns))
         for each in attributes(table)
     ]
     for sample in samples:
@@ -63,7 +63,7 @@ def audit_attributes(
         return first
     order = sorted(range(len(reports)), key=lambda index: gravity[index], reverse=True)
     worst = reports[order[0]]
-    several = len(column_roles.protected) > 1
+    several = len(roles.protected) > 1
     as_groups = (
         samples[1].attribute.name == samples[0].attribute.name and len(samples[1].groups) > 2
     )

@@ -136,7 +136,7 @@ def audit(
         loaded, inputs = with_predictions(loaded, predict, outcome, label)
         model = predict, inputs
     names = column_names(loaded.frame)
-    column_roles = ColumnRoles.read(
+    roles = ColumnRoles.read(
         names,
         protected=protected,
         outcome=outcome,
@@ -151,60 +151,43 @@ def audit(
     clean = partial(
         clean_table,
         loaded,
-        keep=[*column_roles.needed, *(name for edge in stated.required for name in edge)],
+        keep=[*roles.needed, *(name for edge in stated.required for name in edge)],
         categorical=as_names(categorical),
         ignore=as_names(ignore),
-        groups=column_roles.protected,
+        groups=roles.protected,
     )
-    table = prepare(clean(blanks=True), column_roles, weights_are, as_names(outcome_order))
+    table = prepare(clean(blanks=True), roles, weights_are, as_names(outcome_order))
     best = better_end(table, better)
     used = list(table.values)
 
     with ExitStack() as stack:
         settled, discovery, name = given and SettledGraph.of(given, used, stated), None, None
         if settled:
-            fixed = (
-                *column_roles.protected,
-                *column_roles.confounders,
-                *column_roles.legitimate,
-                column_roles.label,
-            )
-            after = [n for n in settled.graph.downstream(column_roles.outcome) if n not in fixed]
-            column_roles = replace(
-                column_roles,
-                after_outcome=tuple(dict.fromkeys([*column_roles.after_outcome, *after])),
+            fixed = (*roles.protected, *roles.confounders, *roles.legitimate, roles.label)
+            after = [n for n in settled.graph.downstream(roles.outcome) if n not in fixed]
+            roles = replace(
+                roles, after_outcome=tuple(dict.fromkeys([*roles.after_outcome, *after]))
             )
         elif method is not None:
             runner = stack.enter_context(MethodRunner(method, provider, time_limit=time_limit))
-            complete, notes = table_to_search(clean(), column_roles, table)
+            complete, notes = table_to_search(clean(), roles, table)
             problem = complete.problem(
                 descriptions=as_descriptions(variables, names, encoding=encoding, notes=notes),
                 domain=domain,
-                protected=column_roles.protected[0],
-                outcome=column_roles.outcome,
+                protected=roles.protected[0],
+                outcome=roles.outcome,
                 seed=seed,
                 engine=engine,
             )
-            discovery, name = Discovery(runner, problem, stated, column_roles), runner.method.name
+            discovery, name = Discovery(runner, problem, stated, roles), runner.method.name
             table.warnings += notes
-        column_roles = replace(
-            column_roles, after_outcome=tuple(n for n in column_roles.after_outcome if n in used)
-        )
+        roles = replace(roles, after_outcome=tuple(n for n in roles.after_outcome if n in used))
         found = audit_attributes(
-            *(
-                table,
-                column_roles,
-                rules,
-                reference_group,
-                settled or discovery,
-                bootstrap,
-                model,
-                progress,
-            )
+            table, roles, rules, reference_group, settled or discovery, bootstrap, model, progress
         )
     for each in (found, *found["attributes"]):
         each["source"] = Path(data).name if isinstance(data, str | Path) and data != "-" else None
         each["better"], each["method"] = best, name
-        if column_roles.weights and table.weight_kind:
-            each["weights"] = {"column": column_roles.weights, "kind": table.weight_kind}
+        if roles.weights and table.weight_kind:
+            each["weights"] = {"column": roles.weights, "kind": table.weight_kind}
     return found

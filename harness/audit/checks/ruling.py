@@ -15,7 +15,7 @@ from harness.audit.sample.rows import Sample
 from harness.audit.verdict import rounded_up
 
 GraphFault = Callable[[Sequence[AuditCheck]], tuple[AuditCheck, str] | None]
-"""From what is shown, the deciding_audit first: one that the graph misses, and a clause on why."""
+"""From what is shown, the weightiest first: one that the graph misses, and a clause on why."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def rule(
 
 
 def _by_weight(shown: list[AuditCheck], checks: Sequence[AuditCheck]) -> list[AuditCheck]:
-    """Pairs of groups by their deciding_audit finding, those against the reference first."""
+    """Pairs of groups by their weightiest finding, those against the reference first."""
     reference, heaviest = checks[0].pair.versus, {}
     for check in sorted(shown, key=lambda check: check.weight):
         heaviest[check.pair] = check.weight

@@ -9,19 +9,11 @@ from harness.audit.roles import Roles
 from harness.graph import Graph, Knowledge
 
 
-def with_assumptions(
-    stated: Knowledge, column_roles: ColumnRoles, names: Sequence[str]
-) -> Knowledge:
+def with_assumptions(stated: Knowledge, roles: ColumnRoles, names: Sequence[str]) -> Knowledge:
     """An edge that the user requires stands, even against an assumption."""
-    may_cause_s = {*column_roles.confounders, *column_roles.protected}
-    barred = [
-        (name, s) for s in column_roles.protected for name in names if name not in may_cause_s
-    ]
-    barred += [
-        (column_roles.outcome, n)
-        for n in names
-        if n not in (column_roles.outcome, *column_roles.after_outcome)
-    ]
+    may_cause_s = {*roles.confounders, *roles.protected}
+    barred = [(name, s) for s in roles.protected for name in names if name not in may_cause_s]
+    barred += [(roles.outcome, n) for n in names if n not in (roles.outcome, *roles.after_outcome)]
     return stated.forbidding(edge for edge in barred if edge not in stated.required)
 
 

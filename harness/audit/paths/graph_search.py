@@ -62,12 +62,12 @@ class Discovery:
     """A method sees the complete rows, and is told the audit's assumptions."""
 
     def __init__(
-        self, runner: MethodRunner, problem: Problem, stated: Knowledge, column_roles: ColumnRoles
+        self, runner: MethodRunner, problem: Problem, stated: Knowledge, roles: ColumnRoles
     ) -> None:
         self._runner, self._stated = runner, stated
         names = problem.variables
         self._problem = replace(
-            problem, knowledge=with_assumptions(stated.among(names), column_roles, names)
+            problem, knowledge=with_assumptions(stated.among(names), roles, names)
         )
 
     def find(self, columns: Sequence[str], progress: Progress) -> SettledGraph:
@@ -105,21 +105,19 @@ class Discovery:
 
 
 def table_to_search(
-    complete: Table, column_roles: ColumnRoles, prepared: Prepared
+    complete: Table, roles: ColumnRoles, prepared: Prepared
 ) -> tuple[Table, list[str]]:
     """Without the weights and the label, and with a row for each person that a count stands for."""
     frame, notes = complete.frame, []
     if complete.rows_dropped:
         notes.append(f"The graph was found on the {len(frame):,} rows that have no blank.")
-    if column_roles.weights and prepared.weight_kind == "counts":
-        counts = frame[column_roles.weights].to_numpy()
-        if states := complete.levels.get(column_roles.weights):
+    if roles.weights and prepared.weight_kind == "counts":
+        counts = frame[roles.weights].to_numpy()
+        if states := complete.levels.get(roles.weights):
             counts = np.array([*map(float, states)])[counts]
         frame = frame.iloc[unfolded(counts)[0]].reset_index(drop=True)
-    elif column_roles.weights:
+    elif roles.weights:
         notes.append("The graph was found without the survey weights.")
-    frame = frame.drop(
-        columns=[name for name in (column_roles.weights, column_roles.label) if name]
-    )
+    frame = frame.drop(columns=[name for name in (roles.weights, roles.label) if name])
     levels = {name: states for name, states in complete.levels.items() if name in frame}
     return Table(frame, levels), notes

@@ -70,7 +70,7 @@ def sections(report: AuditResult) -> list[Section]:
 
 
 def shown_effects(report: AuditResult) -> list[Finding]:
-    """The findings for the deciding_audit groups, but of the parts not shown only the largest."""
+    """The findings for the weightiest groups, but of the parts not shown only the largest."""
     pairs = [(report["group"], report["versus"])]
     for status in ("shown", "unsettled", "passed"):
         pairs += [(f["group"], f["versus"]) for f in report["findings"] if f["status"] == status]

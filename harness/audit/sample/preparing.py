@@ -49,28 +49,29 @@ def _differences(stored: pd.Series, answers: pd.Series) -> int:
 
 
 def prepare(
-    table: Table, column_roles: ColumnRoles, weights_are: WeightKind | None, order: Sequence[str]
+    table: Table, roles: ColumnRoles, weights_are: WeightKind | None, order: Sequence[str]
 ) -> Prepared:
     if weights_are not in (None, "survey", "counts"):
         raise unknown_name("--weights-are", str(weights_are), ("survey", "counts"))
-    if weights_are and not column_roles.weights:
+    if weights_are and not roles.weights:
         raise InputError("--weights-are needs a column; name it with --weights.")
-    prepared = Prepared(table, column_roles.protected, column_roles.outcome)
+    prepared = Prepared(table, roles.protected, roles.outcome)
     prepared.warnings += table.warnings
-    prepared.weigh(column_roles.weights, weights_are)
-    prepared.ranks = prepared.rank(column_roles.outcome, order)
-    if column_roles.label and column_roles.label in prepared.levels:
-        if len(prepared.levels[column_roles.label]) > 2 and not prepared.ranks:
+    prepared.weigh(roles.weights, weights_are)
+    prepared.ranks = prepared.rank(roles.outcome, order)
+    if roles.label and roles.label in prepared.levels:
+        count = len(prepared.levels[roles.label])
+        if count > 2 and not prepared.ranks:
             raise InputError(
-                f"The label {column_roles.label} has {len(prepared.levels[column_roles.label])} categories, unlike "
-                f"{column_roles.outcome}; recode it as a number, or as one category against the rest."
+                f"The label {roles.label} has {count} categories, unlike {roles.outcome}; recode "
+                "it as a number, or as one category against the rest."
             )
-        shared = {*map(folded, prepared.levels[column_roles.label])} <= {
+        shared = {*map(folded, prepared.levels[roles.label])} <= {
             *map(folded, order or prepared.ranks)
         }
-        prepared.rank(column_roles.label, (order or prepared.ranks) if shared else ())
+        prepared.rank(roles.label, (order or prepared.ranks) if shared else ())
     prepared.blank_odd_values()
-    prepared.recognise_codes([*column_roles.confounders, *column_roles.legitimate])
+    prepared.recognise_codes([*roles.confounders, *roles.legitimate])
     return prepared
 
 
