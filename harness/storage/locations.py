@@ -6,6 +6,8 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 _PACKAGE = Path(__file__).resolve().parent.parent
+CASSETTES = Path("cassettes")
+"""Where recordings go, unless another folder is named."""
 
 
 def shipped(folder: str) -> Path:

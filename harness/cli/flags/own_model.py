@@ -28,7 +28,7 @@ def model_for_table(
         return nullcontext()
     from harness.llm import ModelStore
     from harness.runs import open_model
-    from harness.runs.replies.sources import CASSETTES
+    from harness.storage.locations import CASSETTES
 
     if offline:
         # Refuses settings other than the recording's, which a replay would silently ignore.

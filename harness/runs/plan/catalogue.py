@@ -12,8 +12,7 @@ from harness.methods.loading import method_names
 from harness.records.cells import SIMULATED_MODEL
 from harness.runs.plan.ceiling import CEILING
 from harness.runs.plan.suites import SUITES
-from harness.runs.replies.sources import CASSETTES
-from harness.storage.locations import shipped
+from harness.storage.locations import CASSETTES, shipped
 
 SECONDS_TO_LOAD = 20
 
