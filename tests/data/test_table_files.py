@@ -253,3 +253,13 @@ def test_names_that_are_like_data_are_still_names(names):
     Path("t.csv").write_text(f"{names}\n{rows}")
     frame = load_table("t.csv").frame
     assert (",".join(frame), len(frame)) == (names, 6)
+
+
+def test_without_clevercsv_a_separator_is_found_or_asked_for(monkeypatch):
+    monkeypatch.setitem(sys.modules, "clevercsv", None)
+    plain = load_table(saved("Pay survey\n\nfull name,pay\nAnn Lee,1.5\nBo Ek,2.5\n"))
+    assert plain.frame.to_dict("list") == {"full name": ["Ann Lee", "Bo Ek"], "pay": [1.5, 2.5]}
+    doubtful = "a, m|b, kg\n1,5|2,5\n3,5|4,5\n"
+    with pytest.raises(InputError, match="name the separator"):
+        load_table(saved(doubtful))
+    assert list(load_table(saved("sep=|\n" + doubtful)).frame["b, kg"]) == [2.5, 4.5]

@@ -1,5 +1,7 @@
 """flop and lingam, which are other people's libraries."""
 
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,6 +11,8 @@ from harness.data import load_benchmark, random_dag, random_weights, sample_line
 from harness.errors import InputError
 from harness.learning.arrays import whole_numbers
 from harness.methods import load_method
+from harness.runs.plan.jobs import make_plan
+from harness.runs.plan.selection import Selection
 
 
 def test_flop_gives_directed_and_undirected_edges():
@@ -57,3 +61,12 @@ def test_state_codes_get_a_warning_and_too_few_rows_an_error(name):
     assert "read as quantities" in graph.warnings[0]
     with pytest.raises(InputError, match="at least 6 rows"):
         load_method(name)(Problem(data[:5] + np.eye(5, 4) / 7))
+
+
+def test_without_its_library_flop_says_so_and_suites_go_on(monkeypatch):
+    monkeypatch.setitem(sys.modules, "flopsearch", None)
+    with pytest.raises(InputError, match=r"flop needs flopsearch.*use boss"):
+        load_method("flop")(load_benchmark("asia").problem())
+    plan = make_plan(Selection("leaderboard", "asia"), ["any"])
+    assert list(plan.unavailable) == ["flop"]
+    assert {"flop", "boss"} & {job.cell.method for job in plan.jobs} == {"boss"}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import count, islice, pairwise
 from typing import TYPE_CHECKING
@@ -43,10 +44,31 @@ def find_separator(text: str) -> str:
     present = sure or [separator for separator in ",;\t| " if separator in sample]
     if len(present) < 2:
         return present[0] if present else ","
-    import clevercsv  # Slow to import.
-
+    try:
+        import clevercsv  # Slow to import.
+    except ImportError:
+        return _evenest_separator(sample, present)
     dialect = clevercsv.Detector().detect(sample, delimiters=present, method="consistency")
     return (dialect and dialect.delimiter) or present[0]
+
+
+def _evenest_separator(sample: str, candidates: list[str]) -> str:
+    """For a Python without CleverCSV. `csv.Sniffer` is misled by titles and by prose."""
+
+    def even_rows(separator: str) -> int:
+        widths = Counter(len(row) for row in split_rows(sample, separator) if len(row) > 1)
+        return max(widths.values(), default=0)
+
+    counts = {separator: even_rows(separator) for separator in candidates}
+    enough = 0.75 * max(counts.values())
+    best = [separator for separator in candidates if counts[separator] >= enough]
+    first, *others = [separator for separator in best if separator != " "] or best
+    if others:
+        raise InputError(
+            f"Both {first!r} and {others[0]!r} split the file's rows evenly; name the separator "
+            "in a first line such as sep=; or run `pip install clevercsv`."
+        )
+    return first
 
 
 def find_header(rows: Sequence[Sequence[str]]) -> int | None:

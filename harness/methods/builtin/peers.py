@@ -1,12 +1,23 @@
 """Other people's searches, run through their own libraries on either engine."""
 
 import math
+from importlib.util import find_spec
 
 from harness.data.problem import Problem
 from harness.errors import InputError
 from harness.graph import Graph
 from harness.llm.provider import Provider
 from harness.methods.registry import method
+
+
+def why_unavailable(name: str) -> str | None:
+    """What the method of this name lacks in this installation, if anything."""
+    if name != "flop" or find_spec("flopsearch"):
+        return None
+    return (
+        "flop needs flopsearch, which is installed only up to Python 3.14; run "
+        "`pip install 'flopsearch<0.3'`, or use boss."
+    )
 
 
 @method("flop")
@@ -21,6 +32,8 @@ def flop(
         raise InputError(f"flop's restarts cannot be {restarts!r}; give a whole number, 0 or more.")
     if not 0 < penalty < math.inf:
         raise InputError(f"flop's penalty cannot be {penalty!r}; give a number above 0.")
+    if reason := why_unavailable("flop"):
+        raise InputError(reason)
     columns = usable_columns(problem, linear=True).by_name()
     if len(columns.names) < 2:
         return columns.graph()

@@ -13,6 +13,7 @@ from harness.data.benchmarks.folders import load_benchmark
 from harness.data.benchmarks.listing import list_benchmarks
 from harness.errors import InputError
 from harness.methods import Method
+from harness.methods.builtin.peers import why_unavailable
 from harness.methods.calling.describing import describe_method
 from harness.methods.calling.worker import check_time_limit
 from harness.methods.importing import BrokenMethod
@@ -63,6 +64,8 @@ class Plan:
     """The benchmarks that have no cells because their data are not on this machine."""
     suites: Sequence[str] = ()
     """In the order in which they were named."""
+    unavailable: dict[str, str] = field(default_factory=dict)
+    """The suites' methods that have no cells because a library is not installed, and why."""
 
 
 def make_plan(
@@ -81,6 +84,7 @@ def make_plan(
         raise broken[0]
     jobs: dict[Cell, Job] = {}
     unfetched: list[str] = []
+    unavailable: dict[str, str] = {}
     load = cache(lambda each: each if isinstance(each, Benchmark) else load_benchmark(each))
     suites = find_suites(selection.suites)
     for suite, model in product(suites, models):
@@ -89,7 +93,10 @@ def make_plan(
             unfetched += [each.name for each in benchmarks if not each.has_data]
             benchmarks = [each for each in benchmarks if each.has_data]
         own = suite.methods + suite.simulated_methods * is_simulated(model)
-        methods = named or list(_load_methods(own, time_limit, broken))
+        if not named:
+            unavailable |= {name: why for name in own if (why := why_unavailable(name))}
+        available = [name for name in own if name not in unavailable]
+        methods = named or list(_load_methods(available, time_limit, broken))
         _refuse_namesakes("benchmarks", {(each.name, each.folder) for each in benchmarks})
         _refuse_namesakes("methods", {(each.name, each.source) for each in methods})
         optional = (partial or suite.partial) and not named and not is_simulated(model)
@@ -101,7 +108,8 @@ def make_plan(
                 jobs[cell] = _in_suite(jobs.get(cell, new), suite.name, optional)
     ordered = sorted(jobs.values(), key=lambda job: job.cell.order)
     reasons = list(dict.fromkeys(map(str, broken)))
-    return Plan(ordered, models, reasons, sorted(set(unfetched)), [each.name for each in suites])
+    names = [each.name for each in suites]
+    return Plan(ordered, models, reasons, sorted(set(unfetched)), names, unavailable)
 
 
 def _load_methods(
