@@ -1,5 +1,7 @@
 """Arguments and printing. Each command is a function in a module of its own."""
 
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Iterable
@@ -65,6 +67,10 @@ def build_app(commands: Iterable[str] = _COMMANDS) -> typer.Typer:
 
 
 def main() -> None:
+    # Imports and numba make many objects that live to the end, so looking for cycles often, and
+    # again at exit, frees little and takes a fifth of a short command's time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -46,7 +46,7 @@ def _reaches_machine_code(module: str, name: str) -> bool:
 
 def compiled(function: Function) -> Function:
     """A loop that Python calls. Its code is kept in the user's cache, if that can be written."""
-    return cast(Function, _cached(partial(numba.njit, nogil=True), function))
+    return cast(Function, _cached(partial(numba.njit, nogil=True, no_cfunc_wrapper=True), function))
 
 
 def pointer_to(function: Function, *arguments: object) -> Function:

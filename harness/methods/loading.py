@@ -92,7 +92,7 @@ def built_in_names() -> list[str]:
 def _is_path(name: str) -> bool:
     if name.endswith(".py") or "/" in name or "\\" in name:
         return True
-    return name.lower() not in method_names() and Path(name, MAIN_FILE).is_file()
+    return Path(name, MAIN_FILE).is_file() and name.lower() not in method_names()
 
 
 @cache
