@@ -9,6 +9,11 @@ from harness.learning.boss.parents import Memory, Scorer, has_parent, refit, slo
 from harness.learning.compiling import compiled, helper
 
 
+def room_for(families: Integers) -> tuple[Integers, Integers, Integers, Floats]:
+    size = len(families)
+    return np.empty(size, np.intp), np.empty_like(families), np.empty(size, np.intp), np.empty(size)
+
+
 @compiled
 def climb(
     scorer: Scorer,
@@ -17,11 +22,14 @@ def climb(
     order: Integers,
     families: Integers,
     lots: Floats,
+    room: tuple[Integers, Integers, Integers, Floats],
 ) -> float:
-    """Fit `families` to `order`, improve both in place, and return the score."""
+    """Fit `families` to `order`, improve both in place, and return the score.
+
+    `room` comes from `room_for`, since allocating here would be slow to compile.
+    """
     size = len(order)
-    trial_order, trial = np.empty(size, np.intp), np.empty(families.shape, np.int64)
-    turns, totals = np.empty(size, np.intp), np.empty(size)
+    trial_order, trial, turns, totals = room
     no_change = int(np.intp(-1))  # A literal would have `refit` compiled a second time.
     for place in range(size):
         refit(scorer, memory, families, order, place, no_change)

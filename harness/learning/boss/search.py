@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from harness.learning.arrays import Floats, Integers, Pattern
-from harness.learning.boss.climbing import climb
+from harness.learning.boss.climbing import climb, room_for
 from harness.learning.boss.counts import MOST_CELLS, CountTerms, score_counts
 from harness.learning.boss.gaussian import GaussianTerms, score_linear
 from harness.learning.boss.parents import Scorer, empty_memory, parent_matrix
@@ -41,7 +41,7 @@ def best_dag(
     table = indicators(data, categorical)
     scorer = _scorer(data, all(categorical), table, rules, sparsity * math.log(size - 1))
     memory, bare = empty_memory(rules, _TIE_A_ROW * rows)
-    stream = np.random.RandomState(seed)
+    stream, room = np.random.RandomState(seed), room_for(bare)
     best_order, best_families, best = _first_order(table), bare, -math.inf
     for restart in range(restarts + 1):
         order, families = best_order.copy(), bare.copy()
@@ -49,7 +49,7 @@ def best_dag(
             order[a], order[b] = order[b], order[a]
         order = _held_back(order, rules.precedes)
         lots = stream.random_sample(4 * size + 1)
-        score = climb(scorer, memory, rules.precedes, order, families, lots)
+        score = climb(scorer, memory, rules.precedes, order, families, lots, room)
         if score > best + memory.tie:
             best_order, best_families, best = order, families, score
     return parent_matrix(best_families)
