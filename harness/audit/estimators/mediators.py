@@ -59,7 +59,7 @@ class Mediators:
             )
         return found
 
-    def is_tied(self, name: str, alike: Sequence[str]) -> bool:
+    def is_tied(self, name: str, alike: Sequence[str], level: float = _TIED_LEVEL) -> bool:
         """Whether a column differs with S among people alike in others, by Pillai's trace."""
         basis, gram, protected = self._basis, self._gram, self._sample.roles.protected
         given = basis.indices(alike)
@@ -71,7 +71,7 @@ class Mediators:
         weights = self._sample.weights
         rows = weights.sum() ** 2 / (weights @ weights)
         trace = np.square(first.T @ left[:split, split:] @ second).sum()
-        return bool(chdtrc(first.shape[1] * second.shape[1], rows * trace) < _TIED_LEVEL)
+        return bool(chdtrc(first.shape[1] * second.shape[1], rows * trace) < level)
 
     def _without(self, alike: Sequence[str]) -> Floats:
         """Takes a curve to the part of it that the `alike` columns do not explain."""
