@@ -40,7 +40,7 @@ def find_separator(text: str) -> str:
     lines = [re.sub(" +", " ", line.strip(" ")) for line in lines if line.strip()]
     sample = "\n".join(lines)
     # In `size, m;mass, kg` over `1,5;62,5`, commas split every line evenly too.
-    sure = [separator for separator in ";\t" if all(separator in line for line in lines)]
+    sure = [separator for separator in ";\t" if lines and all(separator in line for line in lines)]
     present = sure or [separator for separator in ",;\t| " if separator in sample]
     if len(present) < 2:
         return present[0] if present else ","
