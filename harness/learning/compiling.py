@@ -20,6 +20,12 @@ from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_HELPER: dict[str, Any] = {
+    "error_model": "numpy",
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+}
+
 
 @cache
 def _fingerprint(module: str) -> str:
@@ -53,13 +59,22 @@ def pointer_to(function: Function, *arguments: object) -> Function:
     """`function`, compiled for such `arguments` and a float result, to hand to compiled code.
 
     A helper is compiled again into each function above it. What is called by pointer is not.
+    Like an `in_place_helper`, it may make no array.
     """
     return cast(Function, _pointer(function, tuple(map(numba.typeof, arguments))))
 
 
 @cache
 def _pointer(function: Callable[..., float], types: tuple[Any, ...]) -> Any:
-    return _cached(partial(numba.cfunc, numba.float64(*types)), function)
+    return _cached(partial(numba.cfunc, numba.float64(*types), _nrt=False), function)
+
+
+def specialised(loop: Function, *arguments: object) -> Function:
+    """A compiled `loop` for arguments of exactly these types, which its calls do not check.
+
+    numba is slow to find the type of an argument that holds a pointer, and would do so each call.
+    """
+    return cast(Function, cast(Any, loop).compile(tuple(map(numba.typeof, arguments))))
 
 
 def _cached(decorator: Callable[..., Any], function: Callable[..., Any]) -> Any:
@@ -78,5 +93,9 @@ def _cached(decorator: Callable[..., Any], function: Callable[..., Any]) -> Any:
 
 def helper(function: Function) -> Function:
     """A function that only compiled code calls, which makes it quicker to compile."""
-    options: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, numba.njit(error_model="numpy", **options)(function))
+    return cast(Function, numba.njit(**_HELPER)(function))
+
+
+def in_place_helper(function: Function) -> Function:
+    """A `helper` that makes no array, and so need not count references to those it is given."""
+    return cast(Function, numba.njit(**_HELPER, _nrt=False)(function))

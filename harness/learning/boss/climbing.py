@@ -6,7 +6,7 @@ import numpy as np
 
 from harness.learning.arrays import Floats, Integers, Pattern
 from harness.learning.boss.parents import Memory, Scorer, has_parent, refit, slot_of
-from harness.learning.compiling import compiled, helper
+from harness.learning.compiling import compiled, in_place_helper
 
 
 def room_for(families: Integers) -> tuple[Integers, Integers, Integers, Floats]:
@@ -71,7 +71,7 @@ def climb(
     return score
 
 
-@helper
+@in_place_helper
 def _slide(
     scorer: Scorer,
     memory: Memory,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.learning.arrays import Floats, Integers, Pattern
-from harness.learning.compiling import helper
+from harness.learning.compiling import in_place_helper
 from harness.learning.indicators import ranked_states
 
 MOST_CELLS = 1 << 16
@@ -80,7 +80,7 @@ def score_counts(terms: CountTerms, child: int, is_parent: Pattern, gains: Float
     return value
 
 
-@helper
+@in_place_helper
 def _evidence(table: Integers, size: int, width: int, imagined_rows: float) -> float:
     """Each run of `width` cells counts the child's states under one state of its parents."""
     a_cell, a_run = imagined_rows / size, imagined_rows * width / size

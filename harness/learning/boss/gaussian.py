@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.learning.arrays import Floats, Integers, Pattern
-from harness.learning.compiling import helper
+from harness.learning.compiling import in_place_helper
 from harness.learning.indicators import Indicators
 
 _TINY = 1e-14
@@ -96,7 +96,7 @@ def score_linear(terms: GaussianTerms, child: int, is_parent: Pattern, gains: Fl
     return -half * spread - given * a_column
 
 
-@helper
+@in_place_helper
 def _log_determinant(terms: GaussianTerms, at: int, count: int, known: int) -> float:
     """Of a block's covariance given the first `known` rows or, past the table, its precision."""
     related, _, _, loadings, _, block = terms

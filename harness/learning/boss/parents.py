@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from harness.learning.arrays import Floats, Integers, Pattern
 from harness.learning.boss.counts import CountTerms
 from harness.learning.boss.gaussian import GaussianTerms
-from harness.learning.compiling import helper
+from harness.learning.compiling import in_place_helper
 from harness.learning.edge_rules import EdgeRules
 
 _MOST_GAINS = 1 << 23
@@ -65,12 +65,12 @@ def parent_matrix(families: Integers) -> Pattern:
     return (families[:, 1 + parents // 64] >> parents % 64 & 1).T.astype(bool)
 
 
-@helper
+@in_place_helper
 def has_parent(families: Integers, child: int, other: int) -> int:
     return families[child, 1 + (other >> 6)] >> (other & 63) & 1
 
 
-@helper
+@in_place_helper
 def slot_of(scorer: Scorer, memory: Memory, families: Integers, child: int) -> int:
     """Where the child's family is remembered. It is scored first if need be."""
     slot = families[child, 0] & len(memory.hashes) - 1
@@ -89,7 +89,7 @@ def slot_of(scorer: Scorer, memory: Memory, families: Integers, child: int) -> i
     return slot
 
 
-@helper
+@in_place_helper
 def refit(
     scorer: Scorer, memory: Memory, families: Integers, order: Integers, place: int, change: int
 ) -> float:
@@ -117,7 +117,7 @@ def refit(
     return value - start
 
 
-@helper
+@in_place_helper
 def _toggle(lots: Integers, families: Integers, child: int, other: int) -> None:
     families[child, 0] ^= lots[other]
     families[child, 1 + (other >> 6)] ^= 1 << (other & 63)

@@ -15,7 +15,7 @@ from harness.learning.boss.climbing import climb, room_for
 from harness.learning.boss.counts import MOST_CELLS, CountTerms, score_counts
 from harness.learning.boss.gaussian import GaussianTerms, score_linear
 from harness.learning.boss.parents import Scorer, empty_memory, parent_matrix
-from harness.learning.compiling import pointer_to
+from harness.learning.compiling import pointer_to, specialised
 from harness.learning.edge_rules import EdgeRules
 from harness.learning.indicators import Indicators, indicators
 
@@ -43,13 +43,15 @@ def best_dag(
     memory, bare = empty_memory(rules, _TIE_A_ROW * rows)
     stream, room = np.random.RandomState(seed), room_for(bare)
     best_order, best_families, best = _first_order(table), bare, -math.inf
+    fixed = scorer, memory, rules.precedes
+    improve = specialised(climb, *fixed, best_order, bare, np.zeros(0), room)
     for restart in range(restarts + 1):
         order, families = best_order.copy(), bare.copy()
         for a, b in stream.randint(size, size=(round(math.log(size)) if restart else 0, 2)):
             order[a], order[b] = order[b], order[a]
         order = _held_back(order, rules.precedes)
         lots = stream.random_sample(4 * size + 1)
-        score = climb(scorer, memory, rules.precedes, order, families, lots, room)
+        score = improve(*fixed, order, families, lots, room)
         if score > best + memory.tie:
             best_order, best_families, best = order, families, score
     return parent_matrix(best_families)
