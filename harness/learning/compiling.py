@@ -25,6 +25,7 @@ _HELPER: dict[str, Any] = {
     "no_cpython_wrapper": True,
     "no_cfunc_wrapper": True,
 }
+_NO_COUNTING: dict[str, Any] = {"_nrt": False}
 
 
 @cache
@@ -66,7 +67,7 @@ def pointer_to(function: Function, *arguments: object) -> Function:
 
 @cache
 def _pointer(function: Callable[..., float], types: tuple[Any, ...]) -> Any:
-    return _cached(partial(numba.cfunc, numba.float64(*types), _nrt=False), function)
+    return _cached(partial(numba.cfunc, numba.float64(*types), **_NO_COUNTING), function)
 
 
 def specialised(loop: Function, *arguments: object) -> Function:
@@ -98,4 +99,4 @@ def helper(function: Function) -> Function:
 
 def in_place_helper(function: Function) -> Function:
     """A `helper` that makes no array, and so need not count references to those it is given."""
-    return cast(Function, numba.njit(**_HELPER, _nrt=False)(function))
+    return cast(Function, numba.njit(**_HELPER, **_NO_COUNTING)(function))
