@@ -9,7 +9,7 @@ import pandas as pd
 from harness.audit.estimators.exact import Predict
 from harness.audit.findings import Findings
 from harness.audit.paths.graph_search import Discovery, SettledGraph
-from harness.audit.request import Cast, Progress, Rules
+from harness.audit.request import ColumnRoles, Progress, Rules
 from harness.audit.result import AuditResult
 from harness.audit.sample.attributes import attributes
 from harness.audit.sample.prepared import Prepared
@@ -19,7 +19,7 @@ from harness.audit.sample.rows import Sample
 
 def audit_attributes(
     table: Prepared,
-    cast: Cast,
+    roles: ColumnRoles,
     rules: Rules,
     reference_group: str | None,
     source: SettledGraph | Discovery | None,
@@ -29,7 +29,8 @@ def audit_attributes(
 ) -> AuditResult:
     """The weightiest audit, with all of them inside. A lone quantity keeps its slopes on top."""
     samples = [
-        Sample(table, each, cast.roles(each.name, each.columns)) for each in attributes(table)
+        Sample(table, each, roles.for_attribute(each.name, each.columns))
+        for each in attributes(table)
     ]
     for sample in samples:
         if not sample.groups or sample.attribute.name in table.levels:
@@ -62,7 +63,7 @@ def audit_attributes(
         return first
     order = sorted(range(len(reports)), key=lambda index: gravity[index], reverse=True)
     worst = reports[order[0]]
-    several = len(cast.protected) > 1
+    several = len(roles.protected) > 1
     as_groups = (
         samples[1].attribute.name == samples[0].attribute.name and len(samples[1].groups) > 2
     )

@@ -1,7 +1,10 @@
 """Arguments and printing. Each command is a function in a module of its own."""
 
+import atexit
+import gc
 import io
 import sys
+from collections.abc import Iterable
 from importlib import import_module
 from typing import Annotated
 
@@ -51,7 +54,7 @@ def _options(
     name_flags_of(context)
 
 
-def build_app() -> typer.Typer:
+def build_app(commands: Iterable[str] = _COMMANDS) -> typer.Typer:
     app = typer.Typer(
         no_args_is_help=True,
         add_completion=False,
@@ -59,19 +62,25 @@ def build_app() -> typer.Typer:
         rich_markup_mode=None,
     )
     app.callback()(_options)
-    for name, target in _COMMANDS.items():
-        module, function = target.split(":")
+    for name in commands:
+        module, function = _COMMANDS[name].split(":")
         command = getattr(import_module(f"harness.cli.{module}"), function)
         app.command(name)(with_flag_groups(command))
     return app
 
 
 def main() -> None:
+    # Imports and numba make many objects that live to the end, so looking for cycles often, and
+    # again at exit, frees little and takes a fifth of a short command's time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    # typer is slow to build a command, so the others are left out once one is named.
+    named = [word for word in sys.argv[1:2] if word in _COMMANDS]
     try:
-        build_app()(prog_name="harness")
+        build_app(named or _COMMANDS)(prog_name="harness")
     except HarnessError as error:
         note(f"Error: {error}")
         sys.exit(error.exit_status)

@@ -9,7 +9,7 @@ from harness.cli.flags.knowledge_flags import KnowledgeFlags
 from harness.cli.flags.model_flags import ModelFlags
 from harness.cli.flags.own_model import model_for_table
 from harness.cli.flags.table_flags import TableFlags
-from harness.cli.output import JsonFlag, note_all, plain, print_json, spare
+from harness.cli.output import JsonFlag, note_all, plain, print_json, refuse_if_input
 from harness.cli.parameters import with_flags
 from harness.cli.progress import show_activity
 
@@ -44,7 +44,7 @@ def discover(
 ) -> None:
     """Find a causal graph in your own table."""
     from harness import runs
-    from harness.data import GRAPH_FILE, graph_json, graph_writer, write_graph
+    from harness.data.graph_files.writing import GRAPH_FILE, graph_json, graph_writer, write_graph
     from harness.methods.calling.describing import describe_method
     from harness.storage.outputs import check_output
 
@@ -52,7 +52,7 @@ def discover(
         found = describe_method(method, search.time_limit)
         if out:  # What cannot be written is refused before any money is spent.
             graph_writer(out)
-            spare(out, data, search.variables, found.source, *found.helper_files.values())
+            refuse_if_input(out, data, search.variables, found.source, *found.helper_files.values())
             check_output(out, GRAPH_FILE, force=force)
         with model_for_table(
             found, model, data, cassettes=cassettes, seed=search.seed, offline=offline

@@ -44,7 +44,7 @@ def replay(
     if not stored.is_dir():
         raise InputError(f"There is no results folder {stored}; check --against.")
     run = _run(chosen, output, settings | {"resume": False, "against": stored})
-    whole = chosen.is_whole and not run.unfetched
+    whole = chosen.is_whole and not (run.unfetched or run.unavailable)
     if faults := [*run.broken, *check_run(run, stored, whole=whole)]:
         note_all(faults)
         raise CheckFailed(f"The results differ from {stored} in {len(faults)} places.")

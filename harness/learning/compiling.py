@@ -10,7 +10,7 @@ import hashlib
 import inspect
 import sys
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -19,6 +19,13 @@ from numba.extending import is_jitted
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_HELPER: dict[str, Any] = {
+    "error_model": "numpy",
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+}
+_NO_COUNTING: dict[str, Any] = {"_nrt": False}
 
 
 @cache
@@ -46,20 +53,50 @@ def _reaches_machine_code(module: str, name: str) -> bool:
 
 def compiled(function: Function) -> Function:
     """A loop that Python calls. Its code is kept in the user's cache, if that can be written."""
+    return cast(Function, _cached(partial(numba.njit, nogil=True, no_cfunc_wrapper=True), function))
+
+
+def pointer_to(function: Function, *arguments: object) -> Function:
+    """`function`, compiled for such `arguments` and a float result, to hand to compiled code.
+
+    A helper is compiled again into each function above it. What is called by pointer is not.
+    Like an `in_place_helper`, it may make no array.
+    """
+    return cast(Function, _pointer(function, tuple(map(numba.typeof, arguments))))
+
+
+@cache
+def _pointer(function: Callable[..., float], types: tuple[Any, ...]) -> Any:
+    return _cached(partial(numba.cfunc, numba.float64(*types), **_NO_COUNTING), function)
+
+
+def specialised(loop: Function, *arguments: object) -> Function:
+    """A compiled `loop` for arguments of exactly these types, which its calls do not check.
+
+    numba is slow to find the type of an argument that holds a pointer, and would do so each call.
+    """
+    return cast(Function, cast(Any, loop).compile(tuple(map(numba.typeof, arguments))))
+
+
+def _cached(decorator: Callable[..., Any], function: Callable[..., Any]) -> Any:
     config: Any = numba.config
     before = config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES
     root = Path(before[0] or user_cache_path("causal-harness"))
     config.CACHE_DIR = str(root / _fingerprint(function.__module__))
     config.CACHE_LOCATOR_CLASSES = "UserProvidedCacheLocator"  # Never beside the package.
     try:
-        return cast(Function, numba.njit(function, error_model="numpy", nogil=True, cache=True))
+        return decorator(error_model="numpy", cache=True)(function)
     except RuntimeError:
-        return cast(Function, numba.njit(function, error_model="numpy", nogil=True))
+        return decorator(error_model="numpy")(function)
     finally:
         config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = before
 
 
 def helper(function: Function) -> Function:
     """A function that only compiled code calls, which makes it quicker to compile."""
-    options: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, numba.njit(error_model="numpy", **options)(function))
+    return cast(Function, numba.njit(**_HELPER)(function))
+
+
+def in_place_helper(function: Function) -> Function:
+    """A `helper` that makes no array, and so need not count references to those it is given."""
+    return cast(Function, numba.njit(**_HELPER, **_NO_COUNTING)(function))

@@ -135,6 +135,10 @@ class _Verifier:
     def _compare(self, runs: list[Run], stored: Results, *, whole: bool = False) -> Iterator[str]:
         """Unless the runs must be `whole`, an unfinished recording has no record to be wrong."""
         stored = self._checkable(stored, {name for each in runs for name in each.unfetched})
+        for name, why in {n: why for each in runs for n, why in each.unavailable.items()}.items():
+            kept = [record for record in stored.records if record["method"] != name]
+            self.notify(f"Not checked: {len(stored.records) - len(kept):,} records, since {why}")
+            stored = replace(stored, records=kept)
         left = {(record["suite"], Cell.of(record)) for record in stored.records}
         cells = {cell for _, cell in left}
         for each in runs:

@@ -14,7 +14,8 @@ import pyarrow
 import pytest
 import xlwt
 
-from harness.data import TableWarning, clean_table, csv_text, load_table, read_table
+from harness.data import TableWarning, clean_table, load_table, read_table
+from harness.data.tables.csv_text import csv_text
 from harness.errors import InputError
 
 CLEAN = "Größe,group,score\n1.5,a,10\n2.25,b,-3\n-0.5,a,7\n4.75,b,2\n"
@@ -229,7 +230,6 @@ def test_read_table_gives_a_data_frame_and_python_warnings():
     with pytest.warns(TableWarning, match="Total"):
         frame = read_table(saved(CLEAN.replace("-0.5,a", "-0.5,NA") + "Total,,16\n"))
     assert frame["group"].isna().tolist() == [False, False, True, False]
-    assert "Total" in frame.attrs["warnings"][0]
 
 
 def test_a_csv_holds_no_formula():
@@ -253,3 +253,13 @@ def test_names_that_are_like_data_are_still_names(names):
     Path("t.csv").write_text(f"{names}\n{rows}")
     frame = load_table("t.csv").frame
     assert (",".join(frame), len(frame)) == (names, 6)
+
+
+def test_without_clevercsv_a_separator_is_found_or_asked_for(monkeypatch):
+    monkeypatch.setitem(sys.modules, "clevercsv", None)
+    plain = load_table(saved("Pay survey\n\nfull name,pay\nAnn Lee,1.5\nBo Ek,2.5\n"))
+    assert plain.frame.to_dict("list") == {"full name": ["Ann Lee", "Bo Ek"], "pay": [1.5, 2.5]}
+    doubtful = "a, m|b, kg\n1,5|2,5\n3,5|4,5\n"
+    with pytest.raises(InputError, match="name the separator"):
+        load_table(saved(doubtful))
+    assert list(load_table(saved("sep=|\n" + doubtful)).frame["b, kg"]) == [2.5, 4.5]

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from harness.audit.request import Cast
+from harness.audit.request import ColumnRoles
 from harness.audit.roles import Roles
 from harness.graph import Graph, Knowledge
 
 
-def with_assumptions(stated: Knowledge, cast: Cast, names: Sequence[str]) -> Knowledge:
+def with_assumptions(stated: Knowledge, roles: ColumnRoles, names: Sequence[str]) -> Knowledge:
     """An edge that the user requires stands, even against an assumption."""
-    may_cause_s = {*cast.confounders, *cast.protected}
-    barred = [(name, s) for s in cast.protected for name in names if name not in may_cause_s]
-    barred += [(cast.outcome, n) for n in names if n not in (cast.outcome, *cast.after_outcome)]
+    may_cause_s = {*roles.confounders, *roles.protected}
+    barred = [(name, s) for s in roles.protected for name in names if name not in may_cause_s]
+    barred += [(roles.outcome, n) for n in names if n not in (roles.outcome, *roles.after_outcome)]
     return stated.forbidding(edge for edge in barred if edge not in stated.required)
 
 

@@ -29,7 +29,7 @@ def model_for_table(
         return nullcontext()
     from harness.llm import ModelStore
     from harness.runs.discovery import table_provider
-    from harness.runs.replies.sources import CASSETTES
+    from harness.storage.locations import CASSETTES
 
     if offline:
         # Refuses settings other than the recording's, which a replay would silently ignore.

@@ -5,15 +5,18 @@ from __future__ import annotations
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import count, islice, pairwise
-
-import pandas as pd
+from typing import TYPE_CHECKING
 
 from harness.data.names import folded, tidy
 from harness.data.tables.limits import check_size
 from harness.data.tables.numerals import MISSING_NUMBER, amount_unit, is_number
 from harness.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 50_000
@@ -37,14 +40,35 @@ def find_separator(text: str) -> str:
     lines = [re.sub(" +", " ", line.strip(" ")) for line in lines if line.strip()]
     sample = "\n".join(lines)
     # In `size, m;mass, kg` over `1,5;62,5`, commas split every line evenly too.
-    sure = [separator for separator in ";\t" if all(separator in line for line in lines)]
+    sure = [separator for separator in ";\t" if lines and all(separator in line for line in lines)]
     present = sure or [separator for separator in ",;\t| " if separator in sample]
     if len(present) < 2:
         return present[0] if present else ","
-    import clevercsv  # Slow to import.
-
+    try:
+        import clevercsv  # Slow to import.
+    except ImportError:
+        return _evenest_separator(sample, present)
     dialect = clevercsv.Detector().detect(sample, delimiters=present, method="consistency")
     return (dialect and dialect.delimiter) or present[0]
+
+
+def _evenest_separator(sample: str, candidates: list[str]) -> str:
+    """For a Python without CleverCSV. `csv.Sniffer` is misled by titles and by prose."""
+
+    def even_rows(separator: str) -> int:
+        widths = Counter(len(row) for row in split_rows(sample, separator) if len(row) > 1)
+        return max(widths.values(), default=0)
+
+    counts = {separator: even_rows(separator) for separator in candidates}
+    enough = 0.75 * max(counts.values())
+    best = [separator for separator in candidates if counts[separator] >= enough]
+    first, *others = [separator for separator in best if separator != " "] or best
+    if others:
+        raise InputError(
+            f"Both {first!r} and {others[0]!r} split the file's rows evenly; name the separator "
+            "in a first line such as sep=; or run `pip install clevercsv`."
+        )
+    return first
 
 
 def find_header(rows: Sequence[Sequence[str]]) -> int | None:
@@ -112,6 +136,8 @@ def names_and_start(
 
 def with_distinct_names(columns: Sequence[tuple[str, pd.Series]], notes: list[str]) -> pd.DataFrame:
     """A second `age` goes if it is a copy, and else becomes `age.1`, as in pandas and R."""
+    import pandas as pd
+
     taken = {name for name, _ in columns}
     kept: dict[str, pd.Series] = {}
     for name, column in columns:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.learning.arrays import Floats, Integers, Pattern
-from harness.learning.compiling import helper
+from harness.learning.compiling import in_place_helper
 from harness.learning.indicators import ranked_states
 
 MOST_CELLS = 1 << 16
@@ -37,7 +37,6 @@ class CountTerms(NamedTuple):
         return cls(codes, codes.max(axis=1) + 1, unusual, starts, imagined_rows, *room)
 
 
-@helper
 def score_counts(terms: CountTerms, child: int, is_parent: Pattern, gains: Floats) -> float:
     """The child's term. `gains` is how it changes if each variable joins or leaves the parents."""
     codes, states, unusual, unusual_starts, imagined_rows, cells, tables = terms
@@ -81,7 +80,7 @@ def score_counts(terms: CountTerms, child: int, is_parent: Pattern, gains: Float
     return value
 
 
-@helper
+@in_place_helper
 def _evidence(table: Integers, size: int, width: int, imagined_rows: float) -> float:
     """Each run of `width` cells counts the child's states under one state of its parents."""
     a_cell, a_run = imagined_rows / size, imagined_rows * width / size

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.learning.arrays import Floats, Integers, Pattern
-from harness.learning.compiling import helper
+from harness.learning.compiling import in_place_helper
 from harness.learning.indicators import Indicators
 
 _TINY = 1e-14
@@ -31,7 +31,6 @@ class GaussianTerms(NamedTuple):
         return cls(np.ascontiguousarray(table.related), table.starts, rows, *room)
 
 
-@helper
 def score_linear(terms: GaussianTerms, child: int, is_parent: Pattern, gains: Floats) -> float:
     """The child's term. `gains` is how it changes if each variable joins or leaves the parents.
 
@@ -41,14 +40,15 @@ def score_linear(terms: GaussianTerms, child: int, is_parent: Pattern, gains: Fl
     """
     related, starts, rows, loadings, squares, _ = terms
     size, width = len(related), starts[child + 1] - starts[child]
-    given = 0
+    # Literals would have `_log_determinant` compiled a second time.
+    given = done = int(np.intp(0))
     for other in range(len(gains)):
         if is_parent[other]:
             given += starts[other + 1] - starts[other]
     length = size + given
     for j in range(length):
         squares[1, j] = 0.0
-    done, spread = 0, 0.0
+    spread = 0.0
     for turn in range(len(gains) + 1):
         if turn == len(gains):
             for j in range(length):
@@ -96,7 +96,7 @@ def score_linear(terms: GaussianTerms, child: int, is_parent: Pattern, gains: Fl
     return -half * spread - given * a_column
 
 
-@helper
+@in_place_helper
 def _log_determinant(terms: GaussianTerms, at: int, count: int, known: int) -> float:
     """Of a block's covariance given the first `known` rows or, past the table, its precision."""
     related, _, _, loadings, _, block = terms

@@ -37,6 +37,8 @@ class Run:
     """Why each method that could not be loaded has no cells."""
     unfetched: list[str] = field(default_factory=list)
     """The benchmarks that have no cells because their data are not on this machine."""
+    unavailable: dict[str, str] = field(default_factory=dict)
+    """The suites' methods that have no cells because a library is not installed, and why."""
 
     @property
     def share_done(self) -> float:
@@ -59,6 +61,7 @@ def left_out_notes(run: Run) -> list[str]:
         share = f" ({count} of {count + ran[row]} cells)" if ran[row] else ""
         missing.setdefault(row[0], []).append(row[1] + share)
     notes = [f"Left out: {name}, until `harness fetch {name}` is run." for name in run.unfetched]
+    notes += [f"Left out: {why}" for why in run.unavailable.values()]
     return notes + [
         f"Left out, for lack of a recording from {model}: {', '.join(methods)}. `harness record` "
         "adds them."

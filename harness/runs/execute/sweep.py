@@ -97,7 +97,11 @@ def run(
 
 def run_plan(plan: Plan, sources: Sources, execution: Execution, out: Path | None = None) -> Run:
     state = Run(
-        ", ".join(plan.models), len(plan.jobs), broken=plan.broken, unfetched=plan.unfetched
+        ", ".join(plan.models),
+        len(plan.jobs),
+        broken=plan.broken,
+        unfetched=plan.unfetched,
+        unavailable=plan.unavailable,
     )
     # Cells that ask no model run beside the first model's.
     groups: dict[str, list[Job]] = {model: [] for model in plan.models}

@@ -21,10 +21,8 @@ from harness.runs.plan.jobs import Job, Plan, make_plan
 from harness.runs.plan.selection import Selection
 from harness.runs.replies.expert import SimulatedExpert
 from harness.runs.replies.expert_belief import expert_settings
-from harness.storage.locations import shipped
+from harness.storage.locations import CASSETTES, shipped
 from harness.storage.safe_names import safe_name
-
-CASSETTES = Path("cassettes")
 
 
 def default_models(cassettes: str | Path | None) -> list[str]:

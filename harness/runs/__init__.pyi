@@ -1,0 +1,17 @@
+from .discovery import discover as discover
+from .discovery import open_model as open_model
+from .execute.rescoring import rescore as rescore
+from .execute.run_state import Run as Run
+from .execute.sweep import run as run
+from .plan.catalogue import catalogue as catalogue
+from .plan.selection import Selection as Selection
+from .plan.suites import SUITES as SUITES
+from .replies.rehearsal import estimate as estimate
+from .replies.upkeep import conversation as conversation
+from .replies.upkeep import prune as prune
+from .stored import SHIPPED_MODEL as SHIPPED_MODEL
+from .stored import Cell as Cell
+from .stored import Results as Results
+from .stored import find_submissions as find_submissions
+from .stored import is_simulated as is_simulated
+from .stored import load_results as load_results
