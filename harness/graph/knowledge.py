@@ -10,6 +10,7 @@ from functools import cached_property
 from harness.errors import InputError
 from harness.graph.graph import Graph
 from harness.graph.reachability import Edge, GrowingDag, acyclic_subset, reachable
+from harness.sentences import Sentence, listed
 
 _MOST_EDGES_LISTED = 10
 
@@ -104,14 +105,10 @@ class Knowledge:
         before, after = set(graph.arcs), set(edited.arcs)
         removed = [arc for arc in graph.arcs if arc not in after]
         added = [arc for arc in edited.arcs if arc not in before]
-        changes = [
-            f"{verb} {_listed(edges)}"
-            for verb, edges in (("ruled out", removed), ("added", added))
-            if edges
-        ]
+        changes = [Sentence("ruled-out", edges=listed(removed, _MOST_EDGES_LISTED))] * bool(removed)
+        changes += [Sentence("added", edges=listed(added, _MOST_EDGES_LISTED))] * bool(added)
         return edited.with_warnings(
-            f"{method} cannot use prior knowledge as it searches, so its graph was edited "
-            f"afterwards, which {' and '.join(changes) or 'changed nothing'}."
+            Sentence("edited-afterwards", method=method, changes=changes or [Sentence("unchanged")])
         )
 
     @cached_property
@@ -160,9 +157,3 @@ class Knowledge:
 def _with_required(place: Mapping[str, int], cause: str, effect: str) -> str:
     by_tiers_alone = cause in place and effect in place and place[effect] < place[cause]
     return "" if by_tiers_alone else " and the other required edges"
-
-
-def _listed(edges: Sequence[Edge]) -> str:
-    more = len(edges) - _MOST_EDGES_LISTED
-    shown = ", ".join(map(" -> ".join, edges[:_MOST_EDGES_LISTED]))
-    return shown + (f" and {more} more" if more > 0 else "")

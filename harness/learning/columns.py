@@ -12,8 +12,10 @@ from harness.graph import Graph
 from harness.learning.arrays import Floats, Pattern
 from harness.learning.indicators import MOST_STATES
 from harness.learning.redundancy import redundant_columns
+from harness.sentences import Sentence
 
 FEWEST_ROWS = 4
+LEFT_WITHOUT_EDGES = Sentence("left-without-edges")
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ def usable_columns(
     least_squares: bool = False,
     linear: bool = False,
     mixed: bool = False,
-    fate: str = "it was left without edges",
+    fate: str = LEFT_WITHOUT_EDGES,
 ) -> Columns:
     """Set aside constant and repeated columns, and say so. A table is discrete if all columns are.
 
@@ -87,7 +89,7 @@ def usable_columns(
     if not discrete:
         warnings += _on_states(states, mixed)
     if len(values) <= len(kept):
-        warnings.append(f"{len(values)} rows are too few for {len(kept)} variables: expect errors.")
+        warnings.append(Sentence("too-few-rows", rows=len(values), variables=len(kept)))
     names = tuple(variables[i] for i in kept)
     kinds = tuple(i in categorical for i in kept)
     return Columns(variables, names, values[:, kept], discrete, tuple(warnings), kinds)
@@ -105,15 +107,12 @@ def _on_states(states: dict[str, int], mixed: bool) -> list[str]:
     """What a search that is not purely discrete makes of columns with these numbers of states."""
     if mixed:
         return [
-            f"{name} has {count} states; all but the {MOST_STATES} commonest were pooled."
+            Sentence("states-pooled", name=name, states=count, kept=MOST_STATES)
             for name, count in states.items()
             if count > MOST_STATES
         ]
     if coded := [name for name, count in states.items() if count > 2]:
-        return [
-            f"The state codes of {', '.join(coded)} were read as quantities, so the order of "
-            "their states affects the graph."
-        ]
+        return [Sentence("states-as-quantities", names=coded)]
     return []
 
 
@@ -135,10 +134,7 @@ def _numbers(problem: Problem) -> Floats:
 
 def _set_aside(name: str, sources: list[str], fate: str) -> str:
     if not sources:
-        return f"{name} is constant in this sample, so {fate}."
+        return Sentence("constant-column", name=name, fate=fate)
     if len(sources) == 1:
-        return (
-            f"{name} duplicates {sources[0]} in this sample, so {fate}; "
-            f"an edge of {sources[0]} may belong to either."
-        )
-    return f"{name} is a weighted sum of {', '.join(sources)}, so {fate}."
+        return Sentence("duplicate-column", name=name, source=sources[0], fate=fate)
+    return Sentence("summed-column", name=name, sources=sources, fate=fate)

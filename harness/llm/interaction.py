@@ -20,6 +20,7 @@ from harness.chat.responses import (
 )
 from harness.editions import Edition
 from harness.errors import CellFailed
+from harness.sentences import Sentence
 
 __all__ = ["Identity", "Interaction", "is_filtered", "replies_sha256", "wants_higher_limit"]
 
@@ -98,10 +99,7 @@ class Interaction:
             return Reply("", refused=True)
         if wants_higher_limit(self.body):
             return Reply("", cut_off=True)
-        raise CellFailed(
-            "A prompt is too long for the model's context; serve the model with a longer "
-            "one, run `harness prune --refusals --delete`, and record again."
-        )
+        raise CellFailed(Sentence("prompt-too-long"))
 
 
 def replies_sha256(interactions: Iterable[Interaction]) -> str:

@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING
 
 from harness.chat.call import Call, Reply
 from harness.errors import InputError, unknown_name
+from harness.sentences import Sentence
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -80,10 +81,7 @@ def pair_odds(
     for (cause, effect), answer in read.items():
         odds[place[cause], place[effect]] = answer.log_odds * (typical if answer.is_bare else 1)
     if bare := len(read) - len(sizes):
-        provider.warnings.append(
-            f"{bare:,} of the model's {len(read):,} answers about pairs came without "
-            "log-probabilities, so each of those counts as a plain yes or no."
-        )
+        provider.warnings.append(Sentence("pairs-without-logprobs", count=bare, answers=len(read)))
     return pd.DataFrame(odds.round(6), index=list(place), columns=list(place))
 
 

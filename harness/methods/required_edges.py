@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from harness.graph import Graph, Knowledge
+from harness.sentences import Sentence
 
 
 def with_required_edges(graph: Graph, knowledge: Knowledge) -> Graph:
@@ -15,7 +16,6 @@ def with_required_edges(graph: Graph, knowledge: Knowledge) -> Graph:
         for earlier in graph.downstream(later):
             if knowledge.precedes(earlier, later):
                 return graph.with_warnings(
-                    f"The graph leads from {later} back to {earlier} through a column that is in "
-                    "no tier; put every column in a tier to rule that out (`*` is all the others)."
+                    Sentence("way-round-tiers", later=later, earlier=earlier)
                 )
     return graph

@@ -10,8 +10,10 @@ from typing import Any, Protocol
 from harness.metrics.registry import versions
 from harness.records.cells import Cell
 from harness.records.migrate import migrated
+from harness.records.same_sentence import same_sentence, unmatched
 from harness.records.schema import Card, Record
 from harness.records.store import Results
+from harness.sentences import Sentence
 
 # Another processor may round the last stored digit the other way.
 _LAST_DIGIT = {"rel_tol": 2e-8, "abs_tol": 1.5e-6}
@@ -20,6 +22,7 @@ _LONGEST_VALUE = 80
 # may change: prices, the newest reader, the metrics' definitions.
 _FREE_TO_DIFFER = frozenset(
     {
+        "format",
         "stamp.engine",
         "stamp.metric_versions",
         "submission",
@@ -81,16 +84,19 @@ def _record_faults(ours: Record, stored: Record, cards: Mapping[str, Card]) -> I
         name for name, now in versions("fidelity").items() if stated.get(name, 1) in range(1, now)
     )
     unknown = {f"fidelity.{name}" for name in revised}
-    # An earlier release did not count such replies, and so did not warn of them.
-    if "without_logprobs" in ours["stamp"].keys() - stored["stamp"].keys():
-        unknown.add("warnings")
     return _faults(ours, stored, "", _FREE_TO_DIFFER | unknown)
 
 
 def _faults(ours: Any, stored: Any, place: str, skipped: Set[str] = frozenset()) -> Iterator[str]:
-    if place in skipped:
+    # A card's caveats are prose, and its checksum covers all that bears on a result.
+    if place in skipped or place == "caveats":
         return
-    if isinstance(ours, dict) and isinstance(stored, dict):
+    if isinstance(ours, Sentence):
+        if not same_sentence(ours, stored):
+            yield f"{place} is {ours!r}, and {stored!r} is stored"
+    elif place in ("warnings", "audit.warnings") and type(ours) is type(stored) is list:
+        yield from (f"{place} {fault}" for fault in unmatched(ours, stored))
+    elif isinstance(ours, dict) and isinstance(stored, dict):
         for key in stored:
             yield from _faults(
                 ours.get(key), stored.get(key), f"{place}.{key}".lstrip("."), skipped

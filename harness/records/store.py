@@ -16,11 +16,13 @@ from harness.records.schema import (
     FORMAT,
     PART_FIELDS,
     RECORD_FIELDS,
+    RECORD_FORMAT,
     SUBMISSION_FIELDS,
     Card,
     Record,
     SubmissionInfo,
 )
+from harness.sentences import from_stored, to_stored
 from harness.storage.atomic import write_atomic
 from harness.storage.locations import shipped
 from harness.storage.safe_names import safe_name
@@ -104,7 +106,7 @@ def write_results(root: Path, records: Iterable[Record], cards: Iterable[Card] =
     for path, added in files.items():
         earlier = read_records(path) if path.exists() else []
         by_cell = {Cell.of(record).order: record for record in [*earlier, *added]}
-        lines = (_compact(by_cell[cell]) for cell in sorted(by_cell))
+        lines = (_compact(to_stored(by_cell[cell])) for cell in sorted(by_cell))
         write_atomic(path, "[\n" + ",\n".join(lines) + "\n]\n")
     for card in cards:
         write_atomic(root / "benchmarks" / f"{safe_name(card['name'])}.json", _compact(card) + "\n")
@@ -130,7 +132,7 @@ def read_records(path: Path) -> list[Record]:
     records = _read_json(path)
     if not isinstance(records, list):
         raise InputError(f"{path} is not a list of records; {_REPAIR}.")
-    return [_checked(record, RECORD_FIELDS, path) for record in records]
+    return [_checked(record, RECORD_FIELDS, path, RECORD_FORMAT) for record in records]
 
 
 def read_cards(root: Path) -> dict[str, Card]:
@@ -141,7 +143,7 @@ def read_cards(root: Path) -> dict[str, Card]:
 
 def _read_json(path: Path) -> Any:
     try:
-        return json.loads(path.read_bytes())
+        return json.loads(path.read_bytes(), object_hook=from_stored)
     except json.JSONDecodeError as error:
         raise InputError(f"{path} is damaged at line {error.lineno}; {_REPAIR}.") from None
     except (UnicodeDecodeError, RecursionError):
@@ -150,12 +152,14 @@ def _read_json(path: Path) -> Any:
         raise InputError(f"{path} cannot be read ({error.strerror}); {_REPAIR}.") from None
 
 
-def _checked(entry: Any, fields: dict[str, tuple[type, ...]], path: Path) -> Any:
+def _checked(
+    entry: Any, fields: dict[str, tuple[type, ...]], path: Path, newest: int = FORMAT
+) -> Any:
     """Fields that this version does not know are kept as they are."""
     if not isinstance(entry, dict):
         raise InputError(f"{path} holds an entry that is not a JSON object; {_REPAIR}.")
     if isinstance(version := entry.get("format"), int):
-        refuse_newer(version, FORMAT, path)
+        refuse_newer(version, newest, path)
     for name, types in fields.items():
         if name not in entry or not isinstance(entry[name], types):
             raise InputError(f"{path} holds an entry with no valid {name!r}; {_REPAIR}.")

@@ -4,12 +4,16 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from harness.sentences import Sentence
+
 DECIMALS = 6
 SIGNIFICANT_DIGITS = 9
 
 
 def storable(value: Any) -> Any:
     """`value` as plain JSON types, with floats rounded. One that is not finite becomes None."""
+    if isinstance(value, Sentence):
+        return Sentence(value.code, **storable(value.facts))
     if isinstance(value, str):
         # A lone surrogate, which a model's reply can hold, has no UTF-8 form.
         return str(value) if value.isascii() else value.encode(errors="replace").decode()

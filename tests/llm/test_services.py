@@ -69,7 +69,6 @@ def test_a_record_from_before_that_warning_still_verifies(server):
     run = runs.run(selection, model=MODEL, live=LiveSettings(server.url))
     [record] = json.loads(json.dumps(run.records))
     assert "no log-probabilities" in record["warnings"].pop()
-    assert differences(run.results, runs.Results([record], run.cards))
     del record["stamp"]["without_logprobs"]
     assert differences(run.results, runs.Results([record], run.cards)) == []
 

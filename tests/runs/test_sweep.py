@@ -174,8 +174,8 @@ def test_the_simulated_expert_is_never_recorded(cli, server):
 
 def test_a_newer_results_format_is_refused_by_name():
     Path("out/records/paper").mkdir(parents=True)
-    Path("out/records/paper/x.json").write_text('[{"format": 2}]')
-    with pytest.raises(InputError, match=r"x\.json is in format 2"):
+    Path("out/records/paper/x.json").write_text('[{"format": 3}]')
+    with pytest.raises(InputError, match=r"x\.json is in format 3"):
         runs.load_results("out")
 
 

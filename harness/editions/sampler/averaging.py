@@ -16,8 +16,9 @@ from harness.editions.sampler.trust import Weighing
 from harness.graph import Edge, Graph, GrowingDag, TraceStep
 from harness.graph.trace import Dropped
 from harness.learning.arrays import Floats
-from harness.learning.columns import usable_columns
+from harness.learning.columns import LEFT_WITHOUT_EDGES, usable_columns
 from harness.learning.edge_rules import EdgeRules
+from harness.sentences import Sentence, listed
 
 # Below one half, as an edge that is this likely adds more to the expected F1 than it costs.
 LIKELY = 0.35
@@ -27,7 +28,7 @@ _IN_DOUBT, _MOST_LISTED = 0.3, 5
 class Averaging:
     """`fate` is what a warning says became of a column that the data cannot speak of."""
 
-    def __init__(self, problem: Problem, fate: str = "it was left without edges") -> None:
+    def __init__(self, problem: Problem, fate: str = LEFT_WITHOUT_EDGES) -> None:
         self.problem = problem
         # Sorted, so that the order of the table's columns cannot reach the sampler.
         self.names = sorted(problem.variables)
@@ -72,8 +73,10 @@ class Averaging:
         dag, required = GrowingDag(), self.problem.knowledge.among(self.names).required
         closing = [edge for edge in (*required, *edges) if not dag.add(edge)]
         rejected = set(self.claimed) - {*required, *edges}
-        dropped = [Dropped(edge=edge, reason="the weakest on a cycle") for edge in closing]
-        dropped += [Dropped(edge=e, reason="not borne out") for e in self.claimed if e in rejected]
+        dropped = [Dropped(edge=edge, reason=Sentence("weakest-on-cycle")) for edge in closing]
+        dropped += [
+            Dropped(edge=e, reason=Sentence("not-borne-out")) for e in self.claimed if e in rejected
+        ]
         added = [edge for edge in dag.edges if edge not in self.claimed]
         last: TraceStep = {"step": "Keep the likely edges", "added": added, "dropped": dropped}
         confidence = {
@@ -86,7 +89,5 @@ class Averaging:
 
 
 def _on_doubtful(edges: Sequence[Edge]) -> list[str]:
-    more = len(edges) - _MOST_LISTED
-    listed = ", ".join(map(" -> ".join, edges[:_MOST_LISTED]))
-    listed += f" and {more} more" if more > 0 else ""
-    return [f"The reverse of {listed} has a chance of {_IN_DOUBT:.0%} or more."] if edges else []
+    shown, percent = listed(edges, _MOST_LISTED), round(100 * _IN_DOUBT)
+    return [Sentence("doubtful-directions", edges=shown, percent=percent)] if edges else []

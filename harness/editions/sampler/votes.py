@@ -13,11 +13,12 @@ from harness.editions.sampler.trust import Weighing
 from harness.graph import Edge, TraceStep
 from harness.graph.trace import Candidate
 from harness.learning.arrays import Floats
+from harness.sentences import Sentence
 
 
 class Votes(Averaging):
     def __init__(self, problem: Problem) -> None:
-        super().__init__(problem, fate="only the model speaks for its edges")
+        super().__init__(problem, fate=Sentence("left-to-the-model"))
         self._for, self._asked = np.zeros((2, len(self.names), len(self.names)))
 
     def vote_on_graphs(
@@ -40,9 +41,10 @@ class Votes(Averaging):
         weighing = Weighing(
             self.families(votes), priors_from_claims(votes), self.problem.seed, leaning
         )
-        note = (
-            f"The model is trusted {weighing.order_trust:.0%} on which way causes run, and "
-            f"{weighing.adjacency_trust:.0%} on which pairs are joined"
+        note = Sentence(
+            "vote-trust",
+            order_percent=round(100 * weighing.order_trust),
+            pair_percent=round(100 * weighing.adjacency_trust),
         )
         self.trace.append({"step": "Weigh the votes against the data", "note": note})
         return weighing

@@ -14,6 +14,7 @@ from harness.learning.bitsets import bitset
 from harness.learning.edge_rules import EdgeRules
 from harness.learning.pc.colliders import Separators, orient
 from harness.learning.pc.independence import FisherZ, IndependenceTest
+from harness.sentences import Sentence
 
 _QUESTIONS_AT_ONCE = 1 << 16
 WORTH_COMPILING = 1 << 17
@@ -55,9 +56,7 @@ def skeleton(
             break
         if depth is None and level and questions > test.most_questions:
             raise CellFailed(
-                f"PC would need {questions:,} tests to condition on {level} columns at a time, as "
-                "happens when many columns share a cause; limit its depth, as in "
-                f"pc[depth={min(level - 1, 3)}], or use boss."
+                Sentence("pc-too-many-tests", tests=questions, level=level, depth=min(level - 1, 3))
             )
         if isinstance(test, FisherZ) and level and questions >= WORTH_COMPILING:
             found = _by_elimination(test, alpha, targets, pools, level)

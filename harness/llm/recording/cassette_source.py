@@ -21,6 +21,7 @@ from harness.llm.recording.reply_cautions import flaw_cautions, setting_cautions
 from harness.llm.recording.settings import RecordingSettings
 from harness.llm.settings import LiveSettings
 from harness.llm.source import Provenance, Source
+from harness.sentences import Sentence
 from harness.storage.safe_names import safe_name
 
 
@@ -119,13 +120,14 @@ class CassetteSource(Source):
         return provenance
 
     def cautions(self) -> list[str]:
-        cautions, used = [], self.used.values()
+        cautions: list[str] = []
+        used = self.used.values()
         if len(snapshots := self.provenance()["snapshots"]) > 1:
-            cautions.append(f"The replies come from several snapshots: {', '.join(snapshots)}.")
+            cautions.append(Sentence("several-snapshots", snapshots=snapshots))
         if any(each.identity.temperature != each.temperature for each in used):
-            cautions.append("The server refused the temperature, so its own default was used.")
+            cautions.append(Sentence("temperature-refused"))
         if any(each.lacks_its_schema for each in used):
-            cautions.append("The server refused the schema, so the JSON was asked for in words.")
+            cautions.append(Sentence("schema-refused"))
         if self.edition.describes_its_recording:
             cautions += flaw_cautions(used) + setting_cautions(self._answered)
         return cautions

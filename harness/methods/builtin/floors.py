@@ -14,6 +14,7 @@ from harness.data.problem import Problem
 from harness.graph import Graph
 from harness.llm.provider import Provider
 from harness.methods.registry import method
+from harness.sentences import Sentence
 
 _EDGES_PER_VARIABLE = 1.5
 _TOLERANCE = 1e-9
@@ -44,8 +45,7 @@ def complete(problem: Problem, provider: Provider | None) -> Graph:
 def direct_edge(problem: Problem, provider: Provider | None) -> Graph:
     """One edge, from the protected attribute to the outcome."""
     if problem.protected is None or problem.outcome is None:
-        warning = "There is no protected attribute and outcome to join, so the graph is empty."
-        return Graph(problem.variables, warnings=[warning])
+        return Graph(problem.variables, warnings=[Sentence("no-roles")])
     return Graph(problem.variables, [(problem.protected, problem.outcome)])
 
 

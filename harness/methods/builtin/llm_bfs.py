@@ -7,6 +7,7 @@ from harness.llm.provider import Provider, Question
 from harness.methods.questions import effects_question, roots_question
 from harness.methods.registry import method
 from harness.methods.traversal import breadth_first
+from harness.sentences import Sentence
 
 
 @method("llm-bfs", uses_model=True, uses_data="stats")
@@ -18,7 +19,7 @@ def llm_bfs(problem: Problem, provider: Provider, *, stats: bool = False) -> Gra
         return [name for name in names or () if name in problem.variables]
 
     roots = ask(roots_question(provider.edition, problem))
-    trace: list[TraceStep] = [{"step": "Roots", "note": ", ".join(roots) or "none"}]
+    trace: list[TraceStep] = [{"step": "Roots", "note": ", ".join(roots) or Sentence("no-roots")}]
     edges: list[Edge] = []
     effects: dict[str, list[str]] = {}
     for node in breadth_first(problem, roots, effects.__getitem__):

@@ -10,6 +10,7 @@ from harness.graph import Edge, Graph, TraceStep
 from harness.llm.provider import Provider
 from harness.methods.builtin.llm_bfs import statistics
 from harness.methods.registry import method
+from harness.sentences import Sentence
 
 
 @method("llm-bfs-chat", uses_model=True, uses_data="stats")
@@ -30,7 +31,7 @@ def llm_bfs_chat(problem: Problem, provider: Provider, *, stats: bool = False) -
         variable_list(problem, problem.variables),
         wording.ROOTS_QUESTION,
     )
-    trace: list[TraceStep] = [{"step": "Roots", "note": name_list(roots)}]
+    trace: list[TraceStep] = [{"step": "Roots", "note": ", ".join(roots) or Sentence("no-roots")}]
     edges: list[Edge] = []
     queue, reached = deque(roots), set(roots)
     while queue:
@@ -46,11 +47,11 @@ def llm_bfs_chat(problem: Problem, provider: Provider, *, stats: bool = False) -
         edges += added
         step: TraceStep = {"step": "Expand", "node": node, "added": added}
         step["dropped"] = [
-            {"edge": (node, n), "reason": "into a root"} for n in named if n in roots
+            {"edge": (node, n), "reason": Sentence("into-root")} for n in named if n in roots
         ]
         trace.append(step)
         queue += [name for name in named if name not in reached]
         reached.update(named)
     missed = [name for name in problem.variables if name not in reached]
-    warning = f"No root led to {name_list(missed)}, so the model was not asked for their effects."
+    warning = Sentence("unreached", names=missed)
     return Graph(problem.variables, edges, warnings=[warning] * bool(missed), trace=trace)

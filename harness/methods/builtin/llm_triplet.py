@@ -13,6 +13,7 @@ from harness.graph import Edge, Graph, TraceStep, acyclic_subset
 from harness.llm.provider import Provider
 from harness.methods.questions import reasoned_pair_question
 from harness.methods.registry import method
+from harness.sentences import Sentence
 
 MOST_VARIABLES = 50
 
@@ -47,11 +48,11 @@ def llm_triplet(problem: Problem, provider: Provider) -> Graph:
     kept = _surest_dag(by_edge)
     dropped = [edge for edge in by_edge if edge not in kept]
     trace: list[TraceStep] = [
-        {"step": "Vote", "note": f"{len(triples)} graphs were asked for", "added": elected},
-        {"step": "Break ties", "note": f"{len(tied)} pairs were tied", "added": settled},
+        {"step": "Vote", "note": Sentence("graphs-asked", count=len(triples)), "added": elected},
+        {"step": "Break ties", "note": Sentence("pairs-tied", count=len(tied)), "added": settled},
         {
             "step": "Remove cycles",
-            "dropped": [{"edge": e, "reason": "too unsure"} for e in dropped],
+            "dropped": [{"edge": e, "reason": Sentence("too-unsure")} for e in dropped],
         },
     ]
     shares = {e: round(by_edge[e][e] / by_edge[e].total(), 3) for e in kept if by_edge[e].total()}

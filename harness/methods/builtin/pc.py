@@ -5,6 +5,7 @@ from harness.errors import InputError
 from harness.graph import Graph
 from harness.llm.provider import Provider
 from harness.methods.registry import method
+from harness.sentences import Sentence
 
 
 @method("pc", uses_knowledge=True)
@@ -18,7 +19,7 @@ def pc(
     """PC-stable, with a chi-square test on discrete data and Fisher's z otherwise."""
     graph = pc_graph(problem, alpha, depth)
     if graph.has_cycle:
-        return graph.with_warnings("PC's tests contradict each other: its edges form a cycle.")
+        return graph.with_warnings(Sentence("pc-cycle"))
     return graph
 
 
@@ -45,7 +46,7 @@ def pc_graph(problem: Problem, alpha: float = 0.05, depth: int | None = None) ->
             deepest = len(columns.values) - FEWEST_ROWS
             depth = deepest if depth is None else min(depth, deepest)
         pattern = libraries.pc(columns.values, columns.discrete, alpha, depth)
-        return knowledge.imposed_on(columns.graph(pattern), "The library engine")
+        return knowledge.imposed_on(columns.graph(pattern), Sentence("library-engine"))
     test = (ChiSquare if columns.discrete else FisherZ)(columns.values)
     rules = EdgeRules.of(knowledge, columns.names)
     return with_required_edges(columns.graph(search(test, alpha, depth, rules)), knowledge)

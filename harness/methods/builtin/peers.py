@@ -7,6 +7,7 @@ from harness.errors import InputError
 from harness.graph import Graph
 from harness.llm.provider import Provider
 from harness.methods.registry import method
+from harness.sentences import Sentence
 
 
 @method("flop")
@@ -28,10 +29,7 @@ def flop(
     graph = columns.graph(libraries.flop(columns.values, penalty, restarts))
     if libraries.flop_repeats(restarts):
         return graph
-    return graph.with_warnings(
-        "flopsearch takes no seed, so another run may give another graph; flop is repeatable only "
-        "with no restarts, on flopsearch 0.2."
-    )
+    return graph.with_warnings(Sentence("flop-unseeded"))
 
 
 @method("lingam")
@@ -54,8 +52,7 @@ def lingam(problem: Problem, provider: Provider | None = None) -> Graph:
     if gaussian.sum() < 2:
         return graph
     return graph.with_warnings(
-        f"The noise of {gaussian.sum()} of the {len(gaussian)} columns looks Gaussian, and between "
-        "two such columns LiNGAM cannot tell which way an edge runs."
+        Sentence("gaussian-noise", count=int(gaussian.sum()), columns=len(gaussian))
     )
 
 

@@ -11,6 +11,7 @@ from harness.errors import InputError
 from harness.graph import Graph
 from harness.learning.arrays import Floats
 from harness.learning.columns import usable_columns
+from harness.sentences import Sentence
 
 _UNLIKE_SCALES = 100
 _LARGEST_VALUE = 1e50
@@ -37,11 +38,10 @@ def thresholded(
     graph = Graph(columns.variables, edges, warnings=columns.warnings)
     spread = columns.values.std(axis=0)
     if spread.max() > _UNLIKE_SCALES * spread.min():
+        widest, narrowest = columns.names[spread.argmax()], columns.names[spread.argmin()]
         graph = graph.with_warnings(
-            f"{columns.names[spread.argmax()]} varies over {_UNLIKE_SCALES} times as widely as "
-            f"{columns.names[spread.argmin()]}. This method tends to point edges at the wider "
-            "column, so the units may have decided the graph."
+            Sentence("unlike-scales", widest=widest, times=_UNLIKE_SCALES, narrowest=narrowest)
         )
     if graph.has_cycle:
-        return graph.with_warnings("The weights above the threshold form a cycle.")
+        return graph.with_warnings(Sentence("weights-cycle"))
     return graph

@@ -15,6 +15,7 @@ from harness.graph import Graph
 from harness.llm.provider import Provider
 from harness.methods.calling.relay import Abandoned, Relay
 from harness.methods.registry import Method
+from harness.sentences import Sentence, why
 from harness.storage.plain_json import storable
 
 _LONGEST_REASON = 400
@@ -39,7 +40,7 @@ def failure(problem: Problem, reason: str, **details: Any) -> Answer:
 
 
 def failed_replies_warning(count: int) -> list[str]:
-    return [f"{count} of the model's replies were unreadable or cut off."] if count else []
+    return [Sentence("failed-replies", count=count)] if count else []
 
 
 def attempt(
@@ -68,7 +69,7 @@ def attempt(
     if needs_replies and failed and not provider.usable_replies and answer.error is None:
         # The trace stays, as it shows what went wrong.
         empty = Graph(problem.variables, warnings=answer.graph.warnings, trace=answer.graph.trace)
-        answer = Answer(empty, "None of the model's replies could be used.", used_no_reply=True)
+        answer = Answer(empty, Sentence("no-usable-reply"), used_no_reply=True)
     graph = answer.graph.with_warnings(*storable(provider.warnings))
     return replace(
         answer,
@@ -83,14 +84,11 @@ def _checked(graph: object, problem: Problem) -> Graph:
     """A copy of what the method returned, made of plain values only."""
     if not isinstance(graph, Graph):
         kind = "None" if graph is None else f"a {type(graph).__name__}"
-        raise CellFailed(f"The method returned {kind}; return Graph(problem.variables, edges).")
+        raise CellFailed(Sentence("not-a-graph", message=kind))
     known = set(problem.variables)
     for node in graph.nodes:
         if node not in known:
-            raise CellFailed(
-                f"The method's graph holds {node!r}, which is not a variable; "
-                "use the names in problem.variables."
-            )
+            raise CellFailed(Sentence("unknown-variable", message=repr(node)))
     try:
         confidence = {
             (str(cause), str(effect)): value
@@ -99,11 +97,8 @@ def _checked(graph: object, problem: Problem) -> Graph:
         }
         trace = [storable(dict(step)) for step in graph.trace]
     except (TypeError, ValueError, RecursionError) as error:
-        raise CellFailed(
-            f"The method's confidence or trace cannot be stored ({error}); give a number for "
-            "each (cause, effect), and a dictionary of plain values for each step."
-        ) from None
-    warnings = [storable(str(warning)) for warning in graph.warnings]
+        raise CellFailed(Sentence("not-storable", message=str(error))) from None
+    warnings = [storable(each if isinstance(each, str) else str(each)) for each in graph.warnings]
     return Graph(
         problem.variables,
         graph.edges,
@@ -116,20 +111,21 @@ def _checked(graph: object, problem: Problem) -> Graph:
 
 
 def _reason(error: BaseException, method: Method) -> str:
-    """One line that is the same on every machine, as it is stored and compared."""
+    """One line that is the same on every machine, as it is stored."""
     text = " ".join(str(error).split())
     for folder in (method.source.parent, Path.home()):
         if len(folder.parts) > 1:
             text = text.replace(str(folder), "...")
     text = re.sub(r" at 0x[0-9a-fA-F]+", "", text)[:_LONGEST_REASON]
     if isinstance(error, HarnessError):
-        return storable(text)
+        return storable(why(error, text))
     lines = [
         line
         for frame, line in traceback.walk_tb(error.__traceback__)
         if frame.f_code.co_filename == str(method.source) and not method.built_in
     ]
-    place = f" at line {lines[-1]}" if lines else ""
+    place = Sentence("at-line", line=lines[-1]) if lines else ""
     if isinstance(error, SystemExit):
-        return storable(f"The method called exit({text}){place}; return a Graph instead.")
-    return storable(f"The method raised {type(error).__name__}{place}" + (text and f": {text}"))
+        return storable(Sentence("method-exited", message=text, place=place))
+    kind, message = type(error).__name__, text and f": {text}"
+    return storable(Sentence("method-raised", kind=kind, place=place, message=message))

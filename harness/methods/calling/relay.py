@@ -9,6 +9,7 @@ from harness.editions import Edition
 from harness.errors import CellFailed
 from harness.llm.provider import Call, Provider, Reply, Usage
 from harness.llm.source import Source
+from harness.sentences import Sentence
 
 CompleteAll = Callable[[Sequence[Call]], list[Reply]]
 
@@ -41,10 +42,7 @@ class Relay(Source):
 
     def complete_all(self, calls: Sequence[Call]) -> list[Reply]:
         if self.only_bank and not all(call.bank for call in calls):
-            raise CellFailed(
-                'The method declares uses_model="bank", and asks a question of its own; declare '
-                "uses_model=True."
-            )
+            raise CellFailed(Sentence("outside-the-bank"))
         replies = self._send(list(calls))
         if replies is None:
             raise Abandoned

@@ -18,6 +18,7 @@ from harness.methods.calling.relay import Abandoned, Meter, ModelEdition, Relay
 from harness.methods.calling.worker_main import ask_parent
 from harness.methods.loading import load_method
 from harness.methods.registry import Method
+from harness.sentences import why
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def solve_apart(
             method.owner, run_method, method, problem, model, time_limit=time_limit, relay=meter
         )
     except CellFailed as error:
-        answer = failure(problem, str(error))
+        answer = failure(problem, why(error))
     if meter.error:
         raise meter.error
     return answer
@@ -92,7 +93,7 @@ def run_method(method: PackedMethod, problem: Problem, model: ModelEdition | Non
         try:
             found = method.unpack()
         except HarnessError as error:
-            return failure(problem, str(error))
+            return failure(problem, why(error))
         return attempt(found, problem, Relay(model, ask_parent) if model else None)
 
 

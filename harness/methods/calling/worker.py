@@ -19,6 +19,7 @@ from typing import IO, Any
 from harness.errors import CellFailed, HarnessError, InputError
 from harness.llm.key_variables import without_keys
 from harness.llm.provider import Call, Reply
+from harness.sentences import Sentence
 
 # multiprocessing would import the caller's script again, and talks over sockets.
 _START = (
@@ -87,10 +88,10 @@ class Worker:
         if kind == "result":
             return value
         if kind == "late":
-            raise TimedOut(
-                f"The method did not finish within {time_limit:g} s; raise --time-limit."
-            )
-        raise CellFailed(value if kind == "error" else f"The method's process {self._fate()}.")
+            raise TimedOut(Sentence("timed-out", seconds=time_limit))
+        raise CellFailed(
+            value if kind == "error" else Sentence("process-ended", message=self._fate())
+        )
 
     def stop(self) -> None:
         """End the process, and any that the method started."""

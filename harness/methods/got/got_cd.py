@@ -8,6 +8,7 @@ from harness.llm.provider import Provider
 from harness.methods.got.thoughts import Reasoning, Trace, chain, project, require_branches
 from harness.methods.got.whole_graph import WholeGraph, whole_graph_tasks
 from harness.methods.registry import method
+from harness.sentences import Sentence
 
 
 @method("got-cd", uses_model=True, uses_data=False)
@@ -42,7 +43,7 @@ def got_cd(
 def _generate_together(task: WholeGraph, k: int, state: Reasoning) -> None:
     [graphs] = state.provider.read([task.generate_together(k)])
     state.thoughts = graphs or []
-    note = f"{len(state.thoughts)} of {k} graphs could be read from one reply"
+    note = Sentence("graphs-read", read=len(state.thoughts), asked=k)
     state.trace.append({"step": "Generate", "note": note})
 
 

@@ -10,6 +10,7 @@ from harness.errors import InputError
 from harness.graph import Edge, GrowingDag, TraceStep, acyclic_subset
 from harness.graph.trace import Candidate, Dropped
 from harness.llm.provider import Provider, Question
+from harness.sentences import Sentence
 
 UNKNOWN_VARIABLE = -5
 SELF_LOOP = -3
@@ -68,7 +69,7 @@ class Reasoning:
         """Replace the thoughts with one, and trace the difference."""
         before, after = self.edges, self.task.well_formed(edges)
         dropped: list[Dropped] = [
-            {"edge": edge, "reason": "left out"} for edge in before if edge not in after
+            {"edge": edge, "reason": Sentence("left-out")} for edge in before if edge not in after
         ]
         entry: TraceStep = {
             "step": step,
@@ -91,7 +92,7 @@ class Generate:
     def __call__(self, state: Reasoning) -> None:
         answers = state.ask(state.task.generate(), self.k)
         state.thoughts = [answer for answer in answers if answer is not None]
-        note = f"{len(state.thoughts)} of {self.k} replies could be read"
+        note = Sentence("replies-read", read=len(state.thoughts), asked=self.k)
         state.trace.append({"step": "Generate", "note": note})
 
 
@@ -137,9 +138,11 @@ class Aggregate:
         [answer] = state.ask(state.task.aggregate(candidates, self.union))
         merged = state.task.well_formed(answer or [])
         outside = [edge for edge in merged if self.union and edge not in union]
-        refused: list[Dropped] = [{"edge": edge, "reason": "in no candidate"} for edge in outside]
+        refused: list[Dropped] = [
+            {"edge": e, "reason": Sentence("in-no-candidate")} for e in outside
+        ]
         merged = [edge for edge in merged if edge not in outside]
-        note = "" if merged else "Nothing usable came, so the union stands"
+        note = "" if merged else Sentence("nothing-merged")
         state.revise("Aggregate", merged or union, note, refused=refused)
 
 
@@ -152,7 +155,7 @@ class Improve:
         if answer and state.task.well_formed(answer):
             state.revise("Improve", answer)
         else:
-            state.revise("Improve", state.union or [], "No edge came, so the union stands")
+            state.revise("Improve", state.union or [], Sentence("nothing-improved"))
 
 
 def chain(k: int, union: bool = True, improve: bool = True) -> list[Operation]:
@@ -203,6 +206,6 @@ def project(states: Sequence[Reasoning], dag: GrowingDag) -> TraceStep:
     dropped: list[Dropped] = []
     for edge, in_core in sorted(edges, key=lambda entry: not entry[1]):
         if not dag.add(edge):
-            reason = "closes a cycle" if in_core else "an addition that closes a cycle"
+            reason = Sentence("closes-cycle") if in_core else Sentence("addition-closes-cycle")
             dropped.append({"edge": edge, "reason": reason})
     return {"step": "Project", "dropped": dropped}

@@ -21,6 +21,7 @@ from harness.runs.execute.run_state import Run
 from harness.runs.execute.stamping import make_record
 from harness.runs.plan.jobs import Job
 from harness.runs.replies.sources import BegunCells, Sources
+from harness.sentences import why
 
 if TYPE_CHECKING:
     from harness.runs.execute.cluster import Cluster
@@ -125,7 +126,7 @@ class CellQueue:
                 if self._may_be_left_out(job):
                     return None
                 self.state.unrecorded[job.cell] = str(error)
-            outcome = failed_outcome(inputs, str(error))
+            outcome = failed_outcome(inputs, why(error))
         record = make_record(job, outcome, source, self.engine)
         # A failure may be the machine's, such as a lack of time or memory, so it is tried again.
         if self.finished and record["status"] != "failed":

@@ -21,6 +21,7 @@ from harness.methods.parameters import format_parameters
 from harness.runs.execute.cell_work import CellInputs, Outcome, failed_outcome, perform
 from harness.runs.execute.resume import code_sha256
 from harness.runs.plan.jobs import Job
+from harness.sentences import Sentence
 from harness.storage.atomic import write_atomic
 
 _SECONDS_TO_CONNECT = 5
@@ -73,7 +74,7 @@ class Cluster:
         try:
             outcome, asked = self._result(self._client.submit(_perform, parcel, pure=False))
         except KilledWorker:
-            return failed_outcome(inputs, "The cell ended each Dask worker that ran it.")
+            return failed_outcome(inputs, Sentence("cluster-workers-ended"))
         if source:
             source.catch_up(asked)  # So that the stamp, and any miss, are the client's own.
         assert outcome is not None

@@ -10,8 +10,9 @@ from pathlib import Path
 
 import harness
 from harness.llm.source import Source
-from harness.records.schema import FORMAT, Record
+from harness.records.schema import RECORD_FORMAT, Record
 from harness.runs.plan.jobs import Job
+from harness.sentences import from_stored, to_stored
 from harness.storage.atomic import write_atomic
 
 FOLDER = ".finished"
@@ -29,7 +30,7 @@ class Finished:
             return None  # A notebook's function may read anything around it.
         # Anything amiss with the file only means that the cell runs again.
         with suppress(OSError, ValueError, KeyError, TypeError):
-            entry = json.loads(self._path(job).read_bytes())
+            entry = json.loads(self._path(job).read_bytes(), object_hook=from_stored)
             if entry["fingerprint"] != self._fingerprint(job, source):
                 return None
             if source and not source.holds(entry["replies"]):
@@ -44,10 +45,10 @@ class Finished:
             source.save()
             used = source.used_replies()
         entry = {
-            "format": FORMAT,
+            "format": RECORD_FORMAT,
             "fingerprint": self._fingerprint(job, source),
             "replies": {key: used[key].answer_sha256 for key in sorted(used)},
-            "record": record,
+            "record": to_stored(record),
         }
         write_atomic(self._path(job), json.dumps(entry))
 

@@ -14,6 +14,7 @@ from harness.graph.trace import Candidate, Dropped
 from harness.learning.arrays import Floats
 from harness.learning.columns import usable_columns
 from harness.learning.scores import DirichletEvidence, GaussianEvidence, Score
+from harness.sentences import Sentence
 
 # Below one half, as an edge that is this likely adds more to the expected F1 than it costs.
 LIKELY = 0.4
@@ -31,7 +32,7 @@ class Votes:
         self.index = {name: index for index, name in enumerate(self.names)}
         self.trace: list[TraceStep] = []
         self._for, self._asked = np.zeros((2, len(self.names), len(self.names)))
-        columns = usable_columns(problem, fate="only the model speaks for its edges")
+        columns = usable_columns(problem, fate=Sentence("left-to-the-model"))
         self._warnings = columns.warnings
         usable = sorted(columns.names)
         values = columns.values[:, [columns.names.index(name) for name in usable]]
@@ -65,9 +66,11 @@ class Votes:
     def weigh(self, leaning: Floats | None = None) -> Posterior:
         votes = self._for / np.where(self._asked > 0, self._asked, 1)
         posterior, trust = weigh(self._data, votes, self.problem.seed, leaning)
-        note = (
-            f"Of the edges voted for, the data bear out {trust.as_voted:.0%} and reverse "
-            f"{trust.reversed:.0%}; they join {trust.unvoted:.0%} of the other pairs"
+        note = Sentence(
+            "votes-borne-out",
+            kept_percent=round(100 * trust.as_voted),
+            reversed_percent=round(100 * trust.reversed),
+            other_percent=round(100 * trust.unvoted),
         )
         self.trace.append({"step": "Weigh the votes against the data", "note": note})
         return posterior
@@ -82,8 +85,10 @@ class Votes:
         dag = GrowingDag()
         closing = [edge for edge in edges if not dag.add(edge)]
         voted = self.ranked(self._for, 1e-9)
-        dropped = [Dropped(edge=edge, reason="the weakest on a cycle") for edge in closing] + [
-            Dropped(edge=edge, reason="not borne out") for edge in voted if edge not in edges
+        dropped = [Dropped(edge=edge, reason=Sentence("weakest-on-cycle")) for edge in closing] + [
+            Dropped(edge=edge, reason=Sentence("not-borne-out"))
+            for edge in voted
+            if edge not in edges
         ]
         added = [edge for edge in dag.edges if edge not in voted]
         confidence = {
@@ -94,7 +99,7 @@ class Votes:
         notes = [*self._warnings, *warnings]
         graph = Graph(self.problem.variables, dag.edges, (), confidence, notes, trace)
         # This search knows nothing of prior knowledge, so its graph is edited.
-        name = f"With a recording of edition 1, {self._method}"
+        name = Sentence("in-first-edition", method=self._method)
         return self.problem.knowledge.imposed_on(graph, name)
 
     def _fit(self, edges: Sequence[Edge]) -> float:

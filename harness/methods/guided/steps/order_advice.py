@@ -15,6 +15,7 @@ from harness.graph import Graph
 from harness.learning.arrays import Floats
 from harness.llm.provider import Provider
 from harness.methods.guided.steps.order_questions import OrderQuestions
+from harness.sentences import Sentence
 
 OPEN = 0.1
 """A direction is open if each way has this chance."""
@@ -37,10 +38,10 @@ class OrderAdvice(Averaging):
         self._before = np.array([self._precedence(each) for each in read if each] or self._before)
         orders, asked = [order for each in read for order in each], sum(map(len, answers))
         self.trace += [{"step": "Ask for a causal order", "note": name_list(o)} for o in orders]
-        note = f"They agree {self_agreement(self._before):.0%} from shuffle to shuffle"
+        note = Sentence("orders-agree", percent=round(100 * self_agreement(self._before)))
         self.trace.append({"step": "Compare the orders", "note": note})
         if len(orders) < asked:
-            self._cautions.append(f"Only {len(orders)} of {asked} causal orders could be read.")
+            self._cautions.append(Sentence("orders-unread", read=len(orders), asked=asked))
 
     def ask_about_open_directions(self, chances: Floats, most: int) -> None:
         """Calls that went on unreadable orders, beyond a few, come out of these."""
@@ -55,20 +56,20 @@ class OrderAdvice(Averaging):
             self._directions[place] = np.tanh(odds / typical).round(3)
             self._directions[place[::-1]] = -self._directions[place]
             arrow = "->" if odds > 0 else "<-" if odds else "--"
-            note = f"{first} {arrow} {second}, by log-odds of {abs(odds):.1f}"
+            size = round(abs(float(odds)), 1)
+            note = Sentence("direction", first=first, arrow=arrow, second=second, log_odds=size)
             self.trace.append({"step": "Ask about an open direction", "note": note})
         if len(read) < len(pairs):
-            self._cautions.append(f"Only {len(read)} of {len(pairs)} directions could be read.")
+            self._cautions.append(Sentence("directions-unread", read=len(read), asked=len(pairs)))
         if count := self._questions.without_chances:
             self._cautions.append(
-                f"{count} of {2 * len(pairs)} answers about a direction came without "
-                "log-probabilities, so only their letters were counted."
+                Sentence("directions-without-logprobs", count=count, answers=2 * len(pairs))
             )
 
     def weigh(self) -> Weighing:
         priors = priors_from_orders(self._before, self._directions)
         weighing = Weighing(self._families, priors, self.problem.seed)
-        note = f"The model is trusted {weighing.order_trust:.0%} on which way causes run"
+        note = Sentence("order-trust", percent=round(100 * weighing.order_trust))
         self.trace.append({"step": "Weigh the advice against the data", "note": note})
         return weighing
 
@@ -76,8 +77,7 @@ class OrderAdvice(Averaging):
         weighing, cautions = self.weigh(), list(self._cautions)
         if weighing.order_trust < _DISTRUSTED:
             cautions.append(
-                f"The model's advice earned a trust of only {weighing.order_trust:.0%}, so the "
-                "graph rests mostly on the data."
+                Sentence("advice-distrusted", percent=round(100 * weighing.order_trust))
             )
         chances = weighing.edges()
         return self.graph(self.ranked(chances), chances, *cautions)

@@ -17,6 +17,7 @@ from harness.graph import Edge, Graph, TraceStep, acyclic_subset
 from harness.llm.provider import Provider
 from harness.methods.builtin.llm_pairwise import ask_pairs
 from harness.methods.questions import causes_question, effects_question
+from harness.sentences import Sentence
 
 # An audit assumes that nothing causes S and that Y causes nothing. Here the data can overrule it.
 AGAINST_A_CAUSE_OF_S, AGAINST_AN_EFFECT_OF_Y = -6.0, -3.0
@@ -63,7 +64,7 @@ class Region:
         for (first, second), answer in zip(pairs, answers, strict=True):
             if answer is not None:
                 self._votes.vote(answer, [(first, second), (second, first)])
-        note = "; ".join(" and ".join(pair) for pair in pairs) or "none is in doubt"
+        note = Sentence("pairs-in-doubt", pairs=pairs) if pairs else Sentence("no-pair-in-doubt")
         self._votes.trace.append({"step": "Ask about doubtful edges", "note": note})
 
     def weigh(self) -> None:
@@ -101,7 +102,7 @@ class Region:
         return [
             {
                 "step": "Settled path" if share >= SETTLED else "Open path",
-                "note": f"{' -> '.join(path)}, in {share:.0%} of the graphs that fit",
+                "note": Sentence("path-share", path=path, percent=round(100 * share)),
                 "path": path,
                 "probability": round(share, 3),
             }
@@ -110,12 +111,15 @@ class Region:
         ]
 
     def _summary(self) -> str:
-        settled = [" -> ".join(path) for path, share in self._paths.items() if share >= SETTLED]
+        settled = [path for path, share in self._paths.items() if share >= SETTLED]
         unsettled = sum(RULED_OUT < share < SETTLED for share in self._paths.values())
-        return (
-            f"{self._connected:.0%} of the graphs that fit have a path from {self._protected} to "
-            f"{self._outcome}. Settled: {'; '.join(settled[:_MOST_PATHS_REPORTED]) or 'none'}. "
-            f"Left open: {unsettled}."
+        return Sentence(
+            "paths-found",
+            percent=round(100 * self._connected),
+            protected=self._protected,
+            outcome=self._outcome,
+            settled=settled[:_MOST_PATHS_REPORTED],
+            open=unsettled,
         )
 
     def _paths_in(self, edges: Sequence[Edge]) -> Iterator[Path]:
