@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from harness.report.suite_tables import suite_tables
 from harness.report.table import TextTable
 from harness.report.views import Locked, models_in
 from harness.storage.atomic import write_atomic
+from harness.storage.locations import shipped
 from harness.storage.outputs import LEADERBOARD_TEXT, OutputKind, check_output, marked
 from harness.storage.safe_names import safe_name
 
@@ -139,9 +141,16 @@ def stale_tables(
 
 def _stale(folder: Path, files: dict[str, str]) -> list[str]:
     stale = [name for name, content in files.items() if _text(folder / name) != content]
+    # Only the shipped tables are surely this release's. Others may be worded as an earlier one did.
+    if folder.resolve() != shipped("results").resolve():
+        stale = [name for name in stale if _numbers(_text(folder / name)) != _numbers(files[name])]
     if stale and _is_released(folder):
         stale = [name for name in stale if Path(name).stem not in _NEW_IN_FORMAT_2]
     return [f"{folder / name} is not what the records give." for name in stale]
+
+
+def _numbers(text: str) -> list[str]:
+    return re.findall(r"-?\d+(?:\.\d+)?", text)
 
 
 def _text(path: Path) -> str:

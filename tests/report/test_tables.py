@@ -93,6 +93,16 @@ def test_an_edited_leaderboard_is_stale_even_with_the_format_file_deleted():
     assert f"{board} is not what the records give." in stale_tables(folder)
 
 
+def test_a_reworded_leaderboard_is_stale_only_in_the_shipped_results(monkeypatch):
+    folder = stored("out", repeats("ges", [0.5], metrics={"cpdag_shd": 3}))
+    write_tables(folder)
+    board = folder / "leaderboard.md"
+    board.write_text(board.read_text("utf-8").replace("A repeat is", "One repeat means"), "utf-8")
+    assert stale_tables(folder) == []
+    monkeypatch.setattr("harness.report.stored_tables.shipped", lambda name: folder)
+    assert stale_tables(folder) == [f"{board} is not what the records give."]
+
+
 def test_the_releases_tables_are_replaced_with_no_force():
     shutil.copytree(RELEASE / "results", "results")
     write_tables("results")
