@@ -17,6 +17,7 @@ from harness.audit.verdict import decide
 from harness.errors import unknown_name
 from harness.graph import Graph
 from harness.graph.dags import Dag, without_feedback
+from harness.sentences import Sentence
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,7 +53,7 @@ def paper_audit(
     [step] = contrasts(design, roles)
     warnings = model_warnings(model)
     if discrete and model.count:
-        warnings.append("The linear effects are least squares on state codes.")
+        warnings.append(Sentence("effects-on-codes"))
     recovered = None
     if designated_path:
         recovered = all(edge in dag.edges for edge in pairwise(designated_path))
@@ -87,28 +88,22 @@ def path_effects(model: PathModel, contrast: Contrast) -> GraphEffects:
 
 def model_warnings(model: PathModel) -> list[str]:
     design = model.design
-    warnings = [
-        f"{name} is constant in this sample, so no effect through it can be estimated."
+    warnings: list[str] = [
+        Sentence("constant-on-path", name=name)
         for name in dict.fromkeys([model.protected, *model.nodes, model.outcome])
         if design.is_constant(name)
     ]
     if not model.count:
-        warnings.append(
-            f"The graph has no path from {model.protected} to {model.outcome}, so its effects are "
-            "zero by construction, which is no evidence of fairness."
-        )
+        warnings.append(Sentence("no-path", protected=model.protected, outcome=model.outcome))
     for node, fit in model.fits.items():
         if fit.freedom < 1:
-            warnings.append(f"{node} has too many causes to fit on {design.rows} rows.")
+            warnings.append(Sentence("too-many-causes", name=node, rows=design.rows))
         elif tied := [
             name
             for name in dict.fromkeys(design.owner[index] for index in fit.redundant)
             if not design.is_constant(name)
         ]:
-            warnings.append(
-                f"The other causes of {node} determine {', '.join(tied)} in this sample, so they "
-                "are credited with its effect."
-            )
+            warnings.append(Sentence("tied-causes", name=node, tied=tied))
     return warnings
 
 
@@ -118,8 +113,7 @@ def _judged(
     unknown: Estimate = {"estimate": None, "low": None, "high": None}
     for name in (roles.protected, roles.outcome):
         if design.is_constant(name):
-            reason = f"{name} is constant in this sample, so no effect can be estimated."
-            return "inconclusive", reason, unknown
+            return "inconclusive", Sentence("constant-role", name=name), unknown
     # The data's effect is in the same units as the graph's, so it too is on state codes.
     [step] = contrasts(design, roles)
     on_codes = total_effect(design, roles, step)

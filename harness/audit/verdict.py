@@ -1,4 +1,4 @@
-"""The verdict beside the paper's audit, from least squares alone. Records hold its very words."""
+"""The verdict beside the paper's audit, from least squares alone."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from harness.audit.estimators.evidence import Effect, Evidence
 from harness.audit.paths.omissions import Independence, carries
 from harness.audit.result import VerdictName
 from harness.graph.dags import Dag
+from harness.sentences import Sentence
 
 VERDICTS = ("within-tolerance", "missed-by-graph", "effect-found", "inconclusive")
 
@@ -29,12 +30,10 @@ def decide(
         effect.measured.within(tolerance) for effect in evidence.effects
     )
     if cleared and not evidence.nonlinear:
-        return Verdict(
-            "within-tolerance",
-            f"The data rule out an effect of {protected} on {outcome} above {tolerance:g} standard "
-            "deviations, in total, directly and through each other column, and show no non-linear "
-            "dependence.",
+        reason = Sentence(
+            "ruled-out-effect", protected=protected, outcome=outcome, tolerance=tolerance
         )
+        return Verdict("within-tolerance", reason)
     supported = sorted(
         (effect for effect in evidence.effects if effect.supported and not cleared),
         key=lambda effect: (effect.kind != "total", -round(abs(effect.measured.estimate), 9)),
@@ -43,23 +42,26 @@ def decide(
         return _inconclusive(evidence, tolerance)
 
     cited = supported[0] if supported else None
-    finding = f"The data show {_describe(evidence, cited)}"
+    finding = _describe(evidence, cited)
     if not any(outcome in dag.descendants(protected) for dag in dags):
-        reason = f"{finding}, but the graph has no path from {protected} to {outcome}."
+        reason = Sentence(
+            "effect-without-path", effect=finding, protected=protected, outcome=outcome
+        )
         return Verdict("missed-by-graph", reason)
     for effect in supported:
         if not any(carries(dag, effect, protected, outcome) for dag in dags):
-            reason = f"The data show {_describe(evidence, effect)}, which the graph cannot carry."
+            reason = Sentence("effect-not-carried", effect=_describe(evidence, effect))
             return Verdict("missed-by-graph", reason)
     for test in tests:
         if test.failed and test.bears_on_outcome:
-            bearing = "" if test.variable == outcome else f", which bears on {outcome},"
-            reason = (
-                f"{finding}, and {test.variable}{bearing} depends on {protected} in a way that "
-                "the graph rules out."
+            name = test.variable
+            if name != outcome:
+                name = Sentence("bearing-on", name=name, outcome=outcome)
+            reason = Sentence(
+                "dependence-ruled-out", effect=finding, name=name, protected=protected
             )
             return Verdict("missed-by-graph", reason)
-    return Verdict("effect-found", f"{finding}, and the graph has a route for it.")
+    return Verdict("effect-found", Sentence("effect-carried", effect=finding))
 
 
 def rounded_up(rows: float) -> int:
@@ -76,10 +78,14 @@ def _inconclusive(evidence: Evidence, tolerance: float) -> Verdict:
         needed = max(needed, 10 * evidence.design.width)
     return Verdict(
         "inconclusive",
-        f"These {rows:,} rows neither show an effect of {roles.protected} on {roles.outcome} nor "
-        f"rule out one above {tolerance:g} standard deviations; about {rounded_up(needed):,} "
-        "rows would "
-        "settle it.",
+        Sentence(
+            "unsettled",
+            rows=rows,
+            protected=roles.protected,
+            outcome=roles.outcome,
+            tolerance=tolerance,
+            needed=rounded_up(needed),
+        ),
     )
 
 
@@ -88,14 +94,19 @@ def _describe(evidence: Evidence, effect: Effect | None) -> str:
     if effect is None:
         if evidence.nonlinear and evidence.nonlinear.modifier:
             modifier = evidence.nonlinear.modifier
-            return f"an effect of {protected} on {outcome} that varies with {modifier}"
-        return f"a non-linear dependence of {outcome} on {protected}"
+            return Sentence("varying-effect", protected=protected, outcome=outcome, name=modifier)
+        return Sentence("nonlinear-effect", protected=protected, outcome=outcome)
     contrast, interval = effect.contrast, effect.measured
     if contrast.group is not None:
-        protected += f" ({contrast.group} against {contrast.versus})"
-    kind = "an effect" if effect.via else f"a {effect.kind} effect"
-    via = f" through {effect.via}" if effect.via else ""
-    return (
-        f"{kind} of {protected} on {outcome}{via} of {interval.estimate:+.2f} standard deviations "
-        f"(95% interval {interval.low:+.2f} to {interval.high:+.2f})"
+        protected = Sentence(
+            "contrast", name=protected, group=str(contrast.group), versus=str(contrast.versus)
+        )
+    estimate, low, high = (
+        round(float(each), 2) for each in (interval.estimate, interval.low, interval.high)
     )
+    size = Sentence("effect-size", estimate=estimate, low=low, high=high)
+    if effect.via:
+        return Sentence(
+            "effect-through", protected=protected, outcome=outcome, name=effect.via, size=size
+        )
+    return Sentence("effect", kind=effect.kind, protected=protected, outcome=outcome, size=size)

@@ -174,4 +174,45 @@ TEMPLATES = {
     "not-borne-out": "not borne out",
     "into-root": "into a root",
     "too-unsure": "too unsure",
+    # Warnings of the paper's audit.
+    "effects-on-codes": "The linear effects are least squares on state codes.",
+    "constant-on-path": (
+        "{name} is constant in this sample, so no effect through it can be estimated."
+    ),
+    "no-path": (
+        "The graph has no path from {protected} to {outcome}, so its effects are zero by "
+        "construction, which is no evidence of fairness."
+    ),
+    "too-many-causes": "{name} has too many causes to fit on {rows} rows.",
+    "tied-causes": (
+        "The other causes of {name} determine {tied} in this sample, so they are credited with its "
+        "effect."
+    ),
+    # The reason for the verdict beside it.
+    "constant-role": "{name} is constant in this sample, so no effect can be estimated.",
+    "ruled-out-effect": (
+        "The data rule out an effect of {protected} on {outcome} above {tolerance:g} standard "
+        "deviations, in total, directly and through each other column, and show no non-linear "
+        "dependence."
+    ),
+    "unsettled": (
+        "These {rows:,} rows neither show an effect of {protected} on {outcome} nor rule out one "
+        "above {tolerance:g} standard deviations; about {needed:,} rows would settle it."
+    ),
+    "effect-carried": "The data show {effect}, and the graph has a route for it.",
+    "effect-not-carried": "The data show {effect}, which the graph cannot carry.",
+    "effect-without-path": (
+        "The data show {effect}, but the graph has no path from {protected} to {outcome}."
+    ),
+    "dependence-ruled-out": (
+        "The data show {effect}, and {name} depends on {protected} in a way that the graph rules "
+        "out."
+    ),
+    "bearing-on": "{name}, which bears on {outcome},",
+    "effect": "a {kind} effect of {protected} on {outcome} of {size}",
+    "effect-through": "an effect of {protected} on {outcome} through {name} of {size}",
+    "varying-effect": "an effect of {protected} on {outcome} that varies with {name}",
+    "nonlinear-effect": "a non-linear dependence of {outcome} on {protected}",
+    "contrast": "{name} ({group} against {versus})",
+    "effect-size": "{estimate:+.2f} standard deviations (95% interval {low:+.2f} to {high:+.2f})",
 }
