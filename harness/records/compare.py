@@ -22,7 +22,6 @@ _LONGEST_VALUE = 80
 # may change: prices, the newest reader, the metrics' definitions.
 _FREE_TO_DIFFER = frozenset(
     {
-        "format",
         "stamp.engine",
         "stamp.metric_versions",
         "submission",
@@ -31,6 +30,8 @@ _FREE_TO_DIFFER = frozenset(
         "reader_warnings",
     }
 )
+# Of a record or a card. Caveats are prose, and a checksum covers what they speak of.
+_NO_RESULT = ("format", "caveats")
 
 
 class Computed(Protocol):
@@ -88,8 +89,7 @@ def _record_faults(ours: Record, stored: Record, cards: Mapping[str, Card]) -> I
 
 
 def _faults(ours: Any, stored: Any, place: str, skipped: Set[str] = frozenset()) -> Iterator[str]:
-    # A card's caveats are prose, and its checksum covers all that bears on a result.
-    if place in skipped or place == "caveats":
+    if place in skipped or place in _NO_RESULT:
         return
     if isinstance(ours, Sentence):
         if not same_sentence(ours, stored):

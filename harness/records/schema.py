@@ -11,9 +11,7 @@ from harness.editions import EDITIONS, NEWEST, UNSTATED, Edition
 from harness.graph import TraceStep
 from harness.metrics.values import Fidelity, Metrics
 
-FORMAT = 1
-"""Of a card and of a submission."""
-RECORD_FORMAT = 2
+FORMAT = 2
 """Format 1 held text where this holds codes. Text is still valid, so it is read as it is."""
 
 Status = Literal["ok", "degraded", "failed"]

@@ -16,7 +16,6 @@ from harness.records.schema import (
     FORMAT,
     PART_FIELDS,
     RECORD_FIELDS,
-    RECORD_FORMAT,
     SUBMISSION_FIELDS,
     Card,
     Record,
@@ -106,14 +105,14 @@ def write_results(root: Path, records: Iterable[Record], cards: Iterable[Card] =
     for path, added in files.items():
         earlier = read_records(path) if path.exists() else []
         by_cell = {Cell.of(record).order: record for record in [*earlier, *added]}
-        lines = (_compact(to_stored(by_cell[cell])) for cell in sorted(by_cell))
+        lines = (_compact(by_cell[cell]) for cell in sorted(by_cell))
         write_atomic(path, "[\n" + ",\n".join(lines) + "\n]\n")
     for card in cards:
         write_atomic(root / "benchmarks" / f"{safe_name(card['name'])}.json", _compact(card) + "\n")
 
 
 def _compact(entry: Record | Card) -> str:
-    stored = {name: value for name, value in entry.items() if name != "suite"}
+    stored = {name: to_stored(value) for name, value in entry.items() if name != "suite"}
     return json.dumps(stored, separators=(",", ":"), ensure_ascii=False, allow_nan=False)
 
 
@@ -132,7 +131,7 @@ def read_records(path: Path) -> list[Record]:
     records = _read_json(path)
     if not isinstance(records, list):
         raise InputError(f"{path} is not a list of records; {_REPAIR}.")
-    return [_checked(record, RECORD_FIELDS, path, RECORD_FORMAT) for record in records]
+    return [_checked(record, RECORD_FIELDS, path) for record in records]
 
 
 def read_cards(root: Path) -> dict[str, Card]:
@@ -152,14 +151,12 @@ def _read_json(path: Path) -> Any:
         raise InputError(f"{path} cannot be read ({error.strerror}); {_REPAIR}.") from None
 
 
-def _checked(
-    entry: Any, fields: dict[str, tuple[type, ...]], path: Path, newest: int = FORMAT
-) -> Any:
+def _checked(entry: Any, fields: dict[str, tuple[type, ...]], path: Path) -> Any:
     """Fields that this version does not know are kept as they are."""
     if not isinstance(entry, dict):
         raise InputError(f"{path} holds an entry that is not a JSON object; {_REPAIR}.")
     if isinstance(version := entry.get("format"), int):
-        refuse_newer(version, newest, path)
+        refuse_newer(version, FORMAT, path)
     for name, types in fields.items():
         if name not in entry or not isinstance(entry[name], types):
             raise InputError(f"{path} holds an entry with no valid {name!r}; {_REPAIR}.")

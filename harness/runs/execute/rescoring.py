@@ -9,6 +9,7 @@ from harness.errors import InputError
 from harness.metrics.registry import revised_metrics
 from harness.records import load_results
 from harness.records.migrate import stored_graph
+from harness.records.schema import FORMAT
 from harness.records.store import write_results
 from harness.runs.execute.judging import Truth, card, judge
 
@@ -36,6 +37,7 @@ def rescore(folder: str | Path, *, benchmarks: Sequence[str | Path] = ()) -> int
             )
         truth = Truth.of(load(name), record["n"], record["repeat"], record["variant"])
         record.update(judge(stored_graph(record, cards[name]), truth))
+        record["format"] = FORMAT  # Its audit now holds codes.
         stamp.pop("metric_versions", None)
         if revised := revised_metrics():
             stamp["metric_versions"] = revised

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import harness
 from harness.llm.source import Source
-from harness.records.schema import RECORD_FORMAT, Record
+from harness.records.schema import FORMAT, Record
 from harness.runs.plan.jobs import Job
 from harness.sentences import from_stored, to_stored
 from harness.storage.atomic import write_atomic
@@ -45,7 +45,7 @@ class Finished:
             source.save()
             used = source.used_replies()
         entry = {
-            "format": RECORD_FORMAT,
+            "format": FORMAT,
             "fingerprint": self._fingerprint(job, source),
             "replies": {key: used[key].answer_sha256 for key in sorted(used)},
             "record": to_stored(record),

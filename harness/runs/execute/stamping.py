@@ -6,7 +6,7 @@ from harness.chat.readings import Readings
 from harness.llm.source import Source
 from harness.methods.calling.attempt import failed_replies_warning
 from harness.metrics.registry import revised_metrics
-from harness.records.schema import RECORD_FORMAT, Record
+from harness.records.schema import FORMAT, Record
 from harness.runs.execute.cell_work import Outcome
 from harness.runs.plan.ceiling import CEILING
 from harness.runs.plan.jobs import Job
@@ -20,7 +20,7 @@ def make_record(job: Job, outcome: Outcome, source: Source | None, engine: str) 
     cautions = source.cautions() if source else []
     return storable(
         {
-            "format": RECORD_FORMAT,
+            "format": FORMAT,
             **asdict(job.cell),
             "status": "failed" if answer.error else "degraded" if failed else "ok",
             "error": answer.error,
