@@ -82,7 +82,7 @@ def test_one_token_is_a_whole_answer(server):
         (completion("", reasoning="A -> B"), "only thinking"),
         (completion("<think>A -> B</think>"), "only thinking"),
         (completion("", "length", reasoning_content="Hmm"), "limit of 2,048 tokens"),
-        (error(400, "Could not finish the message because max_tokens ..."), "larger --max-tokens"),
+        (error(400, "Could not finish the message because max_tokens ..."), "larger `max_tokens`"),
     ],
 )
 def test_a_reply_without_an_answer_has_its_cause_named(server, response, cause):
