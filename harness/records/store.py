@@ -21,6 +21,7 @@ from harness.records.schema import (
     Record,
     SubmissionInfo,
 )
+from harness.sentences import from_stored, to_stored
 from harness.storage.atomic import write_atomic
 from harness.storage.locations import shipped
 from harness.storage.safe_names import safe_name
@@ -111,7 +112,7 @@ def write_results(root: Path, records: Iterable[Record], cards: Iterable[Card] =
 
 
 def _compact(entry: Record | Card) -> str:
-    stored = {name: value for name, value in entry.items() if name != "suite"}
+    stored = {name: to_stored(value) for name, value in entry.items() if name != "suite"}
     return json.dumps(stored, separators=(",", ":"), ensure_ascii=False, allow_nan=False)
 
 
@@ -141,7 +142,7 @@ def read_cards(root: Path) -> dict[str, Card]:
 
 def _read_json(path: Path) -> Any:
     try:
-        return json.loads(path.read_bytes())
+        return json.loads(path.read_bytes(), object_hook=from_stored)
     except json.JSONDecodeError as error:
         raise InputError(f"{path} is damaged at line {error.lineno}; {_REPAIR}.") from None
     except (UnicodeDecodeError, RecursionError):

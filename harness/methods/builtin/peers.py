@@ -8,6 +8,7 @@ from harness.errors import InputError
 from harness.graph import Graph
 from harness.llm.provider import Provider
 from harness.methods.registry import method
+from harness.sentences import Sentence
 
 
 def why_unavailable(name: str) -> str | None:
@@ -41,10 +42,7 @@ def flop(
     graph = columns.graph(libraries.flop(columns.values, penalty, restarts))
     if libraries.flop_repeats(restarts):
         return graph
-    return graph.with_warnings(
-        "flopsearch takes no seed, so another run may give another graph; flop is repeatable only "
-        "with no restarts, on flopsearch 0.2."
-    )
+    return graph.with_warnings(Sentence("flop-unseeded"))
 
 
 @method("lingam")
@@ -67,8 +65,7 @@ def lingam(problem: Problem, provider: Provider | None = None) -> Graph:
     if gaussian.sum() < 2:
         return graph
     return graph.with_warnings(
-        f"The noise of {gaussian.sum()} of the {len(gaussian)} columns looks Gaussian, and between "
-        "two such columns LiNGAM cannot tell which way an edge runs."
+        Sentence("gaussian-noise", count=int(gaussian.sum()), columns=len(gaussian))
     )
 
 
