@@ -1,4 +1,4 @@
-"""The parts that prompts share, for a method that writes its own. Stored submissions import them."""
+"""The parts that prompts share, for a method with its own. Stored submissions import them."""
 
 from harness.editions.first.edition import NAMES_FORMAT
 from harness.editions.wording import (
