@@ -45,6 +45,26 @@ class GraphEffects(TypedDict):
     path_mass: float
 
 
+class DagFigures(DiscreteEffects):
+    """The paper's figures, and how many of a graph's DAGs give them."""
+
+    dags: int
+    path_count: int
+    path_recovered: bool | None
+    total_effect: float
+    path_mass: float
+
+
+class AllowedDags(TypedDict):
+    dags: int
+    sampled: bool
+    """Whether there were too many to list, so that `dags` counts a random few."""
+    new_colliders: bool
+    """Whether the undirected edges could not be pointed without one."""
+    outcomes: list[DagFigures]
+    """The largest path mass comes first."""
+
+
 class PaperAudit(GraphEffects):
     """A record's `audit`. The first three fields are absent where no verdict was asked for."""
 
@@ -56,6 +76,10 @@ class PaperAudit(GraphEffects):
     discrete: DiscreteEffects
     edges_removed: list[list[str]]
     warnings: list[str]
+    allowed: NotRequired[AllowedDags]
+    """Only for a graph that is no DAG."""
+    reordered: NotRequired[bool]
+    """Where the variables' order would decide something, it is one that no name or place sets."""
 
 
 class Between(TypedDict):

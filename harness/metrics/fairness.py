@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from statistics import fmean
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from harness.graph import Graph
-from harness.metrics.distances import repaired
+from harness.graph.allowed import allowed_dags
 from harness.metrics.pairs import NEGLIGIBLE, path_f1, score_pairs
 from harness.metrics.registry import Case, Value, measure, metric
 from harness.metrics.structure import DECIMALS, on_nodes_of, share
@@ -32,18 +33,28 @@ def fidelity(
     `path` is the designated path; `audit` and `reference_audit` are the paper's audits of the two
     graphs on the same sample. Pass that sample as `data` to score the sign and error of the
     effects between every root and non-root too.
+
+    Over the DAGs that `graph` allows, a number is the mean, and a yes must hold in all of them.
     """
-    dag, true_dag = repaired(on_nodes_of(graph, reference)), repaired(reference)
-    return measure(Case(dag, true_dag, path, audit, reference_audit, data), "fidelity")
+    graph = on_nodes_of(graph, reference)
+    (dag, *others), (true_dag, *_) = (
+        [
+            Graph(reference.nodes, edges)
+            for edges in allowed_dags(each, path or (), data, reference).dags
+        ]
+        for each in (graph, reference)
+    )
+    return measure(Case(dag, true_dag, path, audit, reference_audit, data, others), "fidelity")
 
 
 @metric("path_recovered", "path_f1", section="fidelity")
 def _designated_path(case: Case) -> dict[str, Value]:
     if not (path := case.path):
         return {}
+    dags = case.graph, *case.other_dags
     return {
-        "path_recovered": set(pairwise(path)) <= set(case.graph.edges),
-        "path_f1": path_f1(case.graph, case.reference, path[0], path[-1]),
+        "path_recovered": all(set(pairwise(path)) <= set(dag.edges) for dag in dags),
+        "path_f1": path_f1(case.graph, case.reference, path[0], path[-1], case.other_dags),
     }
 
 
@@ -52,15 +63,21 @@ def _audits(case: Case) -> dict[str, Value]:
     audit, true = case.audit, case.reference_audit
     if not (audit and true):
         return {}
-    scores: dict[str, Value] = {}
+    # The audit of a graph that is no DAG lists the figures of its DAGs.
+    allowed = cast(dict[str, Any], audit).get("allowed")
+    outcomes: list[Any] = allowed["outcomes"] if allowed else [{**audit, "dags": 1}]
+    weights = [each["dags"] for each in outcomes]
+    effects = [each["total_effect"] or 0.0 for each in outcomes]
+    true_effect = true["total_effect"] or 0.0
+    errors = [abs(effect - true_effect) for effect in effects]
+    scores: dict[str, Value] = {"effect_error": round(fmean(errors, weights), DECIMALS)}
     if true["path_count"]:
-        scores["false_zero"] = not audit["path_count"]
-    effect, true_effect = (each["total_effect"] or 0.0 for each in (audit, true))
-    scores["effect_error"] = round(abs(effect - true_effect), DECIMALS)
+        scores["false_zero"] = not any(each["path_count"] for each in outcomes)
     if abs(true_effect) > NEGLIGIBLE:
-        scores["sign_right"] = bool(effect * np.sign(true_effect) > NEGLIGIBLE)
+        scores["sign_right"] = all(effect * np.sign(true_effect) > NEGLIGIBLE for effect in effects)
     if (true["path_mass"] or 0.0) > NEGLIGIBLE:
-        scores["mass_ratio"] = share(audit["path_mass"] or 0.0, true["path_mass"])
+        mass = fmean([each["path_mass"] or 0.0 for each in outcomes], weights)
+        scores["mass_ratio"] = share(mass, true["path_mass"])
     return scores
 
 
@@ -70,4 +87,4 @@ def _audits(case: Case) -> dict[str, Value]:
     section="fidelity",
 )
 def _all_pairs(case: Case) -> dict[str, Value]:
-    return score_pairs(case.graph, case.reference, case.data)
+    return score_pairs(case.graph, case.reference, case.data, case.other_dags)

@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 Section = Literal["metrics", "fidelity"]
 Value = float | int | bool | None
 
+AUDIT_VERSION = 2
+"""Of the paper's audit, on which all of `fidelity` rests. Version 1 made a graph into one DAG by
+the order of its variables. They agree on a DAG, unless the sample cannot tell its causes apart."""
+
 
 @dataclass(frozen=True, eq=False)
 class Case:
@@ -26,6 +30,8 @@ class Case:
     audit: AuditedEffects | None = None
     reference_audit: AuditedEffects | None = None
     data: pd.DataFrame | None = None
+    other_dags: Sequence[Graph] = ()
+    """In `fidelity`, `graph` is one DAG that the method's answer allows, and these are the rest."""
 
 
 @dataclass(frozen=True)
@@ -82,4 +88,5 @@ def versions(section: Section) -> dict[str, int]:
 
 def revised_metrics() -> dict[str, int]:
     """What a record's stamp states. A metric that it does not name is in version 1."""
-    return {name: m.version for m in METRICS if m.version > 1 for name in m.fields}
+    revised = {name: m.version for m in METRICS if m.version > 1 for name in m.fields}
+    return {"audit": AUDIT_VERSION, **revised}

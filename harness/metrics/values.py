@@ -22,7 +22,7 @@ class Metrics(TypedDict):
 
 
 class AuditedEffects(TypedDict):
-    """What the fidelity metrics read from the paper's audit of a graph."""
+    """What the fidelity metrics read from the paper's audit of a graph, or of one of its DAGs."""
 
     path_count: int
     total_effect: float

@@ -9,6 +9,7 @@ from scipy.special import expit
 
 from harness import Graph
 from harness.audit import paper_audit
+from harness.audit.paper import outcomes_of
 from harness.data import load_benchmark, random_dag, random_weights, sample_linear
 
 
@@ -102,7 +103,18 @@ def test_the_alzheimers_effect_approaches_the_papers():
     assert audit["path_recovered"]
 
 
-def test_cycles_are_broken_and_the_edges_named():
+def test_a_cycle_is_cut_in_each_place_and_the_largest_mass_is_shown():
     data = sample_linear(Graph("SMY"), {}, 50)
     audit = paper_audit(data, Graph("SMY", [("S", "M"), ("M", "Y"), ("Y", "S")]), "S", "Y")
     assert (audit["edges_removed"], audit["path_count"]) == ([["Y", "S"]], 1)
+    assert [(o["dags"], o["path_count"]) for o in audit["allowed"]["outcomes"]] == [(1, 1), (2, 0)]
+
+
+def test_undirected_edges_give_the_figures_of_each_dag():
+    true = Graph("SMY", [("S", "M"), ("M", "Y")])
+    data = sample_linear(true, dict.fromkeys(true.edges, 0.8), 300)
+    audit = paper_audit(data, Graph("SMY", [], true.edges), "S", "Y", designated_path="SMY")
+    found = [(o["dags"], o["path_recovered"], o["total_effect"]) for o in outcomes_of(audit)]
+    assert found == [(1, True, pytest.approx(fitted_total(data, true, "S", "Y"))), (2, False, 0)]
+    assert (audit["path_recovered"], audit["edges_removed"]) == (False, [])
+    assert audit["verdict"] == "effect-found"

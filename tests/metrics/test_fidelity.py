@@ -55,3 +55,14 @@ def test_a_graph_with_no_path_is_a_false_zero_and_an_invented_path_is_counted():
     found = scores("ZM", "MY")
     names = ("false_zero", "effect_error", "mass_ratio", "pair_false_zeros", "pair_false_paths")
     assert [found[name] for name in names] == [True, 2, 0, 1, 1]
+
+
+def test_a_number_is_the_mean_over_the_allowed_dags_and_a_yes_holds_in_all():
+    graph = Graph("SMYZ", [("M", "Y"), ("S", "Y")], [("S", "M")])
+    audits = (paper_audit(DATA, each, "S", "Y", verdict=False) for each in (graph, TRUTH))
+    found = fidelity(graph, TRUTH, "SMY", *audits, DATA)
+    right, turned = scores("SM", "MY", "SY"), scores("MS", "MY", "SY")
+    flags = {name: right[name] and turned[name] for name in right if type(right[name]) is bool}
+    means = {name: (right[name] + turned[name]) / 2 for name in right}
+    assert right != turned
+    assert found == pytest.approx(means | flags, abs=2e-6)

@@ -10,9 +10,9 @@ import pandas as pd
 from harness.audit.checks.check import AuditCheck
 from harness.audit.estimators.discrete import discrete_effects
 from harness.audit.estimators.linear import contrast_of
-from harness.audit.paper import model_warnings, path_effects
 from harness.audit.paths.allowed_dags import orientations
 from harness.audit.paths.constraints import disagreements
+from harness.audit.paths.effects import model_warnings, path_effects
 from harness.audit.paths.model import PathModel
 from harness.audit.paths.omissions import carries, implied_independences, missing_edges
 from harness.audit.result import (
