@@ -40,7 +40,7 @@ def rescore(
     from harness.report import write_tables
     from harness.runs.execute.rescoring import rescore
 
-    count = rescore(folder, benchmarks=split_names(benchmarks))
+    count = rescore(folder, benchmarks=split_names(benchmarks), notify=note)
     if (folder / "tables").is_dir():
         write_tables(folder)
     if json:

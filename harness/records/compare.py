@@ -7,9 +7,9 @@ import math
 from collections.abc import Iterator, Mapping, Set
 from typing import Any, Protocol
 
-from harness.metrics.registry import versions
+from harness.metrics.registry import AUDIT_VERSION, versions
 from harness.records.cells import Cell
-from harness.records.migrate import migrated
+from harness.records.migrate import audit_version, has_outdated_audit, migrated
 from harness.records.schema import Card, Record
 from harness.records.store import Results
 
@@ -52,7 +52,7 @@ def differences(ours: Results, stored: Results, *, whole: bool = False) -> list[
     expected = {(record["suite"], Cell.of(record)): record for record in stored.records}
     found = []
     for name, card in ours.cards.items():
-        if name in stored.cards and (fault := next(_faults(card, stored.cards[name], ""), None)):
+        if name in stored.cards and (fault := next(_card_faults(card, stored.cards[name]), None)):
             found.append(f"The benchmark {name} differs: {fault}.")
         elif name not in stored.cards:
             found.append(f"The benchmark {name} has no stored card.")
@@ -73,14 +73,28 @@ def differences(ours: Results, stored: Results, *, whole: bool = False) -> list[
     return found
 
 
+def _card_faults(ours: Card, stored: Card) -> Iterator[str]:
+    return _faults(ours, stored, "", _by_order(ours, stored))
+
+
+def _by_order(ours: Record | Card, stored: Record | Card) -> set[str]:
+    """What an earlier release left to the variables' order, even in the audit of a DAG."""
+    now, then = ("reordered" in (each["audit"] or {}) for each in (ours, stored))
+    effects = (f"fidelity.{name}" for name in ("sign_right", "effect_error", "mass_ratio"))
+    return {"audit", *effects} if now and not then else set()
+
+
 def _record_faults(ours: Record, stored: Record, cards: Mapping[str, Card]) -> Iterator[str]:
     ours, stored = migrated(ours, cards), migrated(stored, cards)
-    stated = stored["stamp"].get("metric_versions", {})
+    stated, current = stored["stamp"].get("metric_versions", {}), versions("fidelity")
     # Only a version that once existed is excused, or a record could hide a poor score behind any.
-    revised = (
-        name for name, now in versions("fidelity").items() if stated.get(name, 1) in range(1, now)
-    )
+    revised = (name for name, now in current.items() if stated.get(name, 1) in range(1, now))
     unknown = {f"fidelity.{name}" for name in revised}
+    if audit_version(stored) in range(1, AUDIT_VERSION):
+        unknown |= _by_order(ours, stored)
+        if has_outdated_audit(stored):
+            held = (name for name, now in current.items() if stated.get(name, 1) == now)
+            unknown |= {"audit", *(f"fidelity.{name}" for name in held)}
     # An earlier release did not count such replies, and so did not warn of them.
     if "without_logprobs" in ours["stamp"].keys() - stored["stamp"].keys():
         unknown.add("warnings")
