@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from harness.records.migrate import awaits_rescoring
 from harness.records.schema import Record
 from harness.report.statistics import mean
 from harness.report.views import is_valid_dag
@@ -31,7 +32,9 @@ class Measure:
 
     def over(self, records: Sequence[Record]) -> float | None:
         values = [self(record) for record in records]
-        return None if self.needs_every_cell and None in values else mean(values)
+        # A mean without the graphs that await rescoring would be of the DAGs alone.
+        whole = self.needs_every_cell or any(map(awaits_rescoring, records))
+        return None if whole and None in values else mean(values)
 
 
 def scores_of(record: Record) -> Mapping[str, Any]:

@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from harness.metrics.registry import AUDIT_VERSION
 from harness.records import Results, find_submissions, load_results
 from harness.records.compare import Computed, differences
+from harness.records.migrate import audit_version
 from harness.records.ranked_suites import RANKED_SUITES
 from harness.records.store import read_cards, read_suites
+from harness.report.paper.chain import CHAIN, chain_table
 from harness.report.paper.our_tables import paper_tables
 from harness.report.paper.side_by_side import reported_table
 from harness.report.ranking.board_tables import leaderboard_markdown, ranking_table
@@ -21,20 +24,13 @@ from harness.storage.outputs import LEADERBOARD_TEXT, OutputKind, check_output, 
 from harness.storage.safe_names import safe_name
 
 LEADERBOARD = "leaderboard.md"
-_FORMAT_FILE, _FORMAT = "tables/format", 2
+_FORMAT_FILE, _FORMAT = "tables/format", 3
 _TABLE = marked(
     "a generated table",
     r"\A\d+\n\Z",
     r"\A## .*\n\n\| .* \|\n\| --- \|",
-    r"\A(Method|Benchmark|Subject),",
+    r"\A(Method|Benchmark|Subject|Question),",
     r"\A\\begin\{table\}\n\\caption\{.*\}\n\\begin\{tabular\}\{l+\}\n\\hline\n",
-)
-_NEW_IN_FORMAT_2 = (
-    "format",
-    "leaderboard",
-    "reported",
-    "paper-other-samples",
-    "ablations-other-samples",
 )
 
 
@@ -55,7 +51,7 @@ def _tables(results: Results, model: str | None, *, reported: bool = True) -> li
     own = [r for r in results.records if (r["suite"] in suites) == (model is not None)]
     view = Results(own, results.cards)
     locked = Locked(view, model)
-    tables = [*paper_tables(locked), *suite_tables(view, model)]
+    tables = [*paper_tables(locked), chain_table(locked), *suite_tables(view, model)]
     if reported and locked.records:
         tables.append(reported_table(Locked(results, model)))
     return [table for table in tables if table.rows]
@@ -139,8 +135,8 @@ def stale_tables(
 
 def _stale(folder: Path, files: dict[str, str]) -> list[str]:
     stale = [name for name, content in files.items() if _text(folder / name) != content]
-    if stale and _is_released(folder):
-        stale = [name for name in stale if Path(name).stem not in _NEW_IN_FORMAT_2]
+    if stale and _is_of_earlier_release(folder):
+        return []
     return [f"{folder / name} is not what the records give." for name in stale]
 
 
@@ -148,11 +144,11 @@ def _text(path: Path) -> str:
     return path.read_text("utf-8", errors="replace") if path.is_file() else ""
 
 
-def _is_released(folder: Path) -> bool:
-    """Whether release 0.1 wrote it. Its records must say so too, as a file is soon deleted."""
-    if (folder / _FORMAT_FILE).exists():
+def _is_of_earlier_release(folder: Path) -> bool:
+    """Its tables then have another layout. The records must agree, as a file is soon edited."""
+    if _text(folder / _FORMAT_FILE).strip() == str(_FORMAT):
         return False
-    return not any("cpdag_shd" in record["metrics"] for record in read_suites(folder))
+    return all(audit_version(record) < AUDIT_VERSION for record in read_suites(folder))
 
 
 def check_run(run: Computed, stored: Path, *, whole: bool = False) -> list[str]:
@@ -165,8 +161,9 @@ def check_run(run: Computed, stored: Path, *, whole: bool = False) -> list[str]:
         return found
     paper = Results([record for record in run.records if record["suite"] == "paper"], run.cards)
     files: dict[str, str] = {}
-    # `reported` also draws on other suites, so it is left to `stale_tables`.
+    # `reported` and `chain` also draw on other suites, so they are left to `stale_tables`.
     for model in (None, *models_in(paper.records)):
         for table in _tables(paper, model, reported=False):
-            files |= table.files(table_stem(model, table))
+            if table.name != CHAIN:
+                files |= table.files(table_stem(model, table))
     return _stale(stored, files)

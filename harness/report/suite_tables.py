@@ -9,7 +9,7 @@ from harness.records.ranked_suites import RANKED_SUITES
 from harness.records.schema import Record
 from harness.report.bank_table import bank_table
 from harness.report.measures import F1, FALSE_ZEROS, FIDELITY, PAIR_FALSE_ZEROS, PATH_RECOVERED
-from harness.report.paper.our_tables import audit_table, structure_table
+from harness.report.paper.our_tables import audit_table, structure_table, verdict_table
 from harness.report.statistics import mean, with_interval
 from harness.report.table import TextTable, shown
 from harness.report.views import (
@@ -32,6 +32,8 @@ def suite_tables(results: Results, model: str | None) -> list[TextTable]:
         tables.append(
             audit_table(f"{name}-audit", "Ablations: the audit", ablations, [benchmark], methods)
         )
+    title = "Ablations: our audit's verdicts"
+    tables.append(verdict_table("ablations-verdicts", title, ablations, ablations.benchmarks))
     for suite in ("paper", "ablations"):
         records = _beyond_locked(results, of_suite(results, suite, model))
         tables.append(
@@ -88,7 +90,7 @@ def _sample_sizes(results: Results, model: str | None) -> TextTable:
         for measure in (F1, FALSE_ZEROS, PAIR_FALSE_ZEROS):
             cells = [
                 with_interval(
-                    mean(measure(r) for r in own if (r["n"], r["repeat"]) == (n, repeat))
+                    measure.over([r for r in own if (r["n"], r["repeat"]) == (n, repeat)])
                     for repeat in repeats
                 )
                 for n in sizes

@@ -29,6 +29,8 @@ class TextTable:
     headers: Sequence[str]
     rows: Sequence[Sequence[str]]
     notes: Sequence[str] = ()
+    opening: TextTable | None = None
+    """A summary that stands above it in Markdown."""
 
     def text(self) -> str:
         rows = [[textwrap.fill(cell, _WIDEST_CELL) for cell in row] for row in self.rows]
@@ -45,7 +47,8 @@ class TextTable:
         rows += [[*map(_markdown, row)] for row in self.rows]
         grid = "\n".join(f"| {' | '.join(row)} |" for row in rows)
         heading = f"{'#' * level} {_markdown(self.title)}"
-        return "\n\n".join([heading, grid, *map(_markdown, self.notes)]) + "\n"
+        above = self.opening.markdown(level) + "\n" if self.opening else ""
+        return above + "\n\n".join([heading, grid, *map(_markdown, self.notes)]) + "\n"
 
     def csv(self) -> str:
         return csv_text([self.headers, *self.rows])

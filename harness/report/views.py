@@ -10,7 +10,7 @@ from functools import cache
 from harness.data.benchmarks.reported import reported_figures
 from harness.errors import InputError, unknown_name
 from harness.records import Results
-from harness.records.paper_names import PAPER_BENCHMARKS, PAPER_METHODS
+from harness.records.paper_names import ONE_PROMPT, PAPER_BENCHMARKS, PAPER_METHODS
 from harness.records.schema import Record
 
 K_SETTINGS = {1: "got-cd[k=1]", 3: "got-cd", 5: "got-cd[k=5]"}
@@ -44,7 +44,7 @@ def benchmarks_in(records: Iterable[Record]) -> list[str]:
 
 
 def methods_in(records: Iterable[Record]) -> list[str]:
-    return _in_order({record["method"] for record in records}, PAPER_METHODS)
+    return _in_order({record["method"] for record in records}, (*PAPER_METHODS, ONE_PROMPT))
 
 
 def _in_order(names: set[str], first: tuple[str, ...]) -> list[str]:

@@ -5,10 +5,14 @@ from pathlib import Path
 
 import pytest
 
+from harness.data.benchmarks.benchmark import Benchmark
 from harness.errors import InputError
 from harness.metrics import metric, registry
 from harness.records import Results, find_submissions, load_results
 from harness.records.compare import differences
+from harness.records.migrate import awaits_rescoring
+from harness.report import printed_tables
+from harness.runs.execute.rescoring import rescore
 from tests.support import ROOT, files_in
 
 RELEASE = ROOT / "tests/released/d016746"
@@ -100,3 +104,43 @@ def test_rescore_refuses_a_benchmark_that_has_changed(results, cli):
     before = files_in("results")
     done = cli("rescore", "results", "--benchmarks", "clinic")
     assert (done.status, "has changed" in done.err, files_in("results")) == (2, True, before)
+
+
+def test_an_outdated_audit_shows_no_figure_and_still_verifies(results):
+    outdated = [record for record in results.records if awaits_rescoring(record)]
+    assert outdated == [r for r in results.records if not r["metrics"]["is_dag"]] != []
+    assert {(r["audit"]["total_effect"], r["fidelity"]["sign_right"]) for r in outdated} == {
+        (None, None)
+    }
+    assert "outdated" in printed_tables(results)
+    rescore("results", benchmarks=[RELEASE / "benchmarks/clinic"])
+    now = load_results("results")
+    assert differences(now, results) == []
+    assert "outdated" not in printed_tables(now)
+    ranked_by = [[r["fidelity"]["pair_f1"] for r in each.records] for each in (now, results)]
+    assert ranked_by[0] == ranked_by[1]
+
+
+def test_an_outdated_audit_hides_no_edited_fidelity(results):
+    edit(lambda record: record["fidelity"].update(pair_f1=0.987))
+    assert load_results("results").records == results.records
+
+
+@pytest.mark.parametrize("version", [2, 9])
+def test_an_old_audit_cannot_pass_for_another_version(results, version):
+    shutil.copytree("results", "now")
+    rescore("now", benchmarks=[RELEASE / "benchmarks/clinic"])
+    edit(lambda record: record["stamp"].update(metric_versions={"audit": version}))
+    [fault] = differences(load_results("now"), load_results("results"))
+    assert "audit." in fault
+
+
+def test_rescore_leaves_and_names_the_records_whose_data_are_not_here(monkeypatch):
+    monkeypatch.setattr(Benchmark, "has_data", False)
+    for part in ("records/real/sachs/no-model/pc.json", "benchmarks/sachs.json"):
+        Path("out", part).parent.mkdir(parents=True)
+        shutil.copy(ROOT / "results" / part, Path("out", part))
+    before, said = files_in("out"), []
+    assert rescore("out", notify=said.append) == 0
+    assert files_in("out") == before
+    assert ["harness fetch sachs" in each for each in said] == [True]

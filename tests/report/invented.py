@@ -1,7 +1,10 @@
 """Records with invented figures, whose right summaries can be worked out by hand."""
 
 from functools import cache
+from operator import itemgetter
 
+from harness.audit.paper import outcomes_of
+from harness.metrics.registry import revised_metrics
 from harness.records import Results
 from harness.records.paper_names import PAPER_BENCHMARKS
 from harness.records.store import read_cards
@@ -32,6 +35,17 @@ def audit(paths=0, recovered=False, effect=0.0, mass=None):
         "warnings": [],
         "verdict": "inconclusive",
         "reason": "",
+    }
+
+
+def audit_of_dags(*audits):
+    """The audit of a graph that allows one DAG for each of `audits`."""
+    outcomes = [outcome for each in audits for outcome in outcomes_of(each)]
+    allowed = {"dags": len(audits), "sampled": False, "new_colliders": False, "outcomes": outcomes}
+    recovered = all(each["path_recovered"] for each in audits)
+    return max(audits, key=itemgetter("path_mass")) | {
+        "path_recovered": recovered,
+        "allowed": allowed,
     }
 
 
@@ -67,6 +81,7 @@ def record(method, benchmark, f1, model=None, stamp=(), metrics=(), **fields):
             "engine": "fast",
             "method_version": 1,
             "reference_sha256": card["reference_sha256"],
+            "metric_versions": revised_metrics(),
             **dict(stamp),
         },
         **fields,

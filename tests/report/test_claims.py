@@ -9,7 +9,7 @@ from harness.report.paper.checks import ClaimPart
 from harness.report.paper.claims import PARTS, UNTESTABLE
 from harness.report.paper.side_by_side import PaperComparison
 from harness.report.views import Locked
-from tests.report.invented import audit, record, results_of
+from tests.report.invented import audit, audit_of_dags, record, results_of
 
 ASIA, CHILD, ALZ, COVID, SWEDEN = PAPER_BENCHMARKS
 # As the paper's text gives them. The rest are invented to fit what it says.
@@ -141,6 +141,14 @@ def test_an_absent_or_failed_run_bears_out_nothing(change, fate):
     assert found.outcome == "Not settled"
     open_parts = [part.figures for part in found.parts if part.holds is None]
     assert open_parts == [f"LLM-BFS {fate} on Alzheimer's."]
+
+
+@pytest.mark.parametrize(
+    ("counts", "outcome"), [((0, 0), "Holds"), ((1, 0), "Not settled"), ((1, 2), PARTLY)]
+)
+def test_a_claim_about_a_graph_is_settled_only_if_its_dags_agree(counts, outcome):
+    found = audit_of_dags(*(audit(count, False, 0.1 * count) for count in counts))
+    assert verdict("false-zeros", changes={(ALZ, "pc"): {"audit": found}}).outcome == outcome
 
 
 def test_a_fault_in_a_test_is_not_taken_for_a_missing_run(monkeypatch):

@@ -1,22 +1,26 @@
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
 
+from harness.data import reported_figures
 from harness.errors import InputError
 from harness.records import load_results
+from harness.records.paper_names import PAPER_BENCHMARKS
 from harness.records.store import write_results
 from harness.report import check_tables_folder, stale_tables, tables_by_model, write_tables
 from harness.report.stored_tables import stored_results, table_files
 from harness.report.table import TextTable
-from tests.report.invented import audit, record, repeats, results_of
+from tests.report.invented import audit, audit_of_dags, record, repeats, results_of
 from tests.support import ROOT, files_in
 
 RELEASE = ROOT / "tests/released/d016746"
+PAPER = {"suite": "paper", "variant": "raw"}
 
 
-def rows_of(results, name):
-    [table] = [each for each in tables_by_model(results)[None] if each.name == name]
+def rows_of(results, name, model=None):
+    [table] = [each for each in tables_by_model(results)[model] if each.name == name]
     return [dict(zip(table.headers, row, strict=True)) for row in table.rows]
 
 
@@ -36,6 +40,64 @@ def test_a_zero_from_a_missing_path_is_never_a_bare_zero():
     run = record("pc", "alzheimers", 0.3, suite="paper", variant="raw", audit=audit())
     row = rows_of(results_of([run]), "table-5")[-1]
     assert {row[key] for key in ("Total effect", "Path mass", "TE", "NDE", "NIE")} == {"no path"}
+
+
+def test_table_5_gives_what_the_allowed_dags_say_and_no_verdict_of_ours():
+    found = audit_of_dags(audit(2, True, -0.5), audit(1, False, 0.25), audit())
+    results = results_of([record("pc", "alzheimers", 0.3, **PAPER, audit=found)])
+    row = rows_of(results, "table-5")[-1]
+    assert [row[key] for key in ("DAGs", "Any path", "Path recovered", "Total effect")] == [
+        *("3", "in some (2 of 3)", "in some (1 of 3)", "-0.500 to 0.250")
+    ]
+    assert "inconclusive" not in row.values()
+    assert rows_of(results, "verdicts")[-1] == {"Method": "pc", "Alzheimer's": "inconclusive"}
+
+
+def test_table_4_says_who_chose_the_roles():
+    results = results_of(repeats("pc", [0.3], **PAPER))
+    assert [row["Chosen by"] for row in rows_of(results, "table-4")] == [
+        "the paper",
+        "this project",
+    ]
+
+
+def test_the_one_prompt_form_stands_beside_the_sampled_one():
+    methods = ["got-cd[improve=false]", "got-cd[together=true]", "got-cd[k=5]", "got-cd"]
+    results = results_of([record(m, "alzheimers", 0.3, "m", **PAPER) for m in methods])
+    assert [row["Method"] for row in rows_of(results, "table-2", "m")[:2]] == methods[:0:-2]
+    assert [row["k"] for row in rows_of(results, "table-3", "m")] == ["3", "3, one prompt", "5"]
+    subjects = [row["Subject"] for row in rows_of(results, "reported", "m")]
+    assert "Table 1, GoT-CD with one prompt on Alzheimer's: F1" in subjects
+
+
+def test_reported_opens_with_a_row_for_each_claim():
+    results = results_of(repeats("got-cd", [0.3], "m", PAPER_BENCHMARKS, **PAPER))
+    _, table, *_ = table_files(results)["tables/m/reported.md"].split("\n\n")
+    rows = table.splitlines()[2:]
+    assert len(rows) == len(reported_figures().claims)
+    assert rows[0].endswith("| Holds | A DAG on 5 of 5. |")
+
+
+def test_the_chain_is_tested_on_graphs_and_each_repeat_counts_once():
+    results = results_of()
+    for name, final in zip(PAPER_BENCHMARKS[:3], (0.6, 0.7, 0.8), strict=True):
+        perfect = [*results.cards[name]["edges"], ["no such", "variable"]]
+        candidates = [{"edges": perfect, "score": 1}, {"edges": [], "score": 2}]
+        trace = [{"step": "Score, KeepBestN(2)", "candidates": candidates}]
+        run = partial(record, benchmark=name, model="m", trace=trace)
+        results.records += [
+            run("got-cd", f1=final + 0.1, **PAPER),
+            run("got-cd", f1=final + 0.1),
+            run("got-cd", f1=final - 0.1, repeat=1),
+            run("got-cd", f1=0.0, repeat=2, variant="anonymous"),
+            run("got-cd[k=1]", f1=0.7, **PAPER),
+        ]
+    # The differences have a standard error of 0.1 / sqrt(3), and Student's t is 4.303.
+    assert [list(row.values())[1:] for row in rows_of(results, "chain", "m")] == [
+        ["not told apart", "0.700 v 0.500", "+0.200 ± 0.248", "3 of 3", "6 v 6"],
+        ["yes", "0.700 v 0.000", "+0.700 ± 0.248", "3 of 3", "6 v 6"],
+        ["not told apart", "0.700 v 0.700", "0.000 ± 0.248", "1 of 3", "6 v 3"],
+    ]
 
 
 def test_three_repeats_are_summarised_as_three():

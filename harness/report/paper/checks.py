@@ -17,7 +17,8 @@ LOW = 0.5
 
 @dataclass(frozen=True)
 class Observation:
-    holds: bool
+    holds: bool | None
+    """None where it holds in only some of the DAGs that a graph allows."""
     figures: str
     places: Sequence[Place]
     """The runs that decide it, whose causes explain a difference from the paper."""
@@ -51,7 +52,9 @@ def best(
 
         ours, rival = top(claimed), top([m for m in among if m not in claimed])
         if not ours:
-            return Observation(False, "It returns no DAG.", [(benchmark, claimed[0])])
+            return Observation(
+                False, f"{in_words(claimed[0])} returns no DAG.", [(benchmark, claimed[0])]
+            )
         holds = all(sample.f1(benchmark, ours[0]) > sample.f1(benchmark, m) for m in rival)
         figures = f"F1: {_scores(sample, benchmark, ours + rival)}."
         return Observation(holds, figures, [(benchmark, m) for m in ours + rival])
@@ -91,7 +94,7 @@ def weak_on_discrete(method: str) -> ClaimPart:
         high = max(PAPER_BENCHMARKS[:2], key=scores.__getitem__)
         low = min(PAPER_BENCHMARKS[2:], key=scores.__getitem__)
         figures = (
-            f"At most {shown(scores[high])} on those, at least {shown(scores[low])} elsewhere."
+            f"F1 at most {shown(scores[high])} on those, at least {shown(scores[low])} elsewhere."
         )
         return Observation(scores[high] < scores[low], figures, [(high, method), (low, method)])
 
@@ -122,7 +125,9 @@ def floods(where: str, benchmark: str) -> ClaimPart:
 def sparse(sample: PaperSample) -> Observation:
     found = [sample.run(name, "got-cd")["metrics"] for name in PAPER_BENCHMARKS]
     count = sum(each["predicted"] <= each["true"] for each in found)
-    return Observation(count >= 3, f"On {count} of 5.", _everywhere("got-cd"))
+    return Observation(
+        count >= 3, f"No more edges than the reference on {count} of 5.", _everywhere("got-cd")
+    )
 
 
 def precise(sample: PaperSample) -> Observation:
@@ -139,7 +144,7 @@ def k5_not_always_best(sample: PaperSample) -> Observation:
         sample.f1(b, "got-cd[k=5]") > max(sample.f1(b, "got-cd"), sample.f1(b, "got-cd[k=1]"))
         for b in PAPER_BENCHMARKS
     )
-    return Observation(count < 5, f"It is best on {count} of 5.", _everywhere("got-cd[k=5]"))
+    return Observation(count < 5, f"k=5 is best on {count} of 5.", _everywhere("got-cd[k=5]"))
 
 
 def statistics_are_mixed(method: str) -> ClaimPart:
@@ -154,7 +159,7 @@ def statistics_are_mixed(method: str) -> ClaimPart:
         )
         mixed = any(a > b for b, a in scores.values()) and any(a < b for b, a in scores.values())
         if not mixed and len(ran) < len(PAPER_BENCHMARKS):
-            said = f"It was run with statistics on {counted(len(ran), 'benchmark')} of 5."
+            said = f"{in_words(method)} was run with statistics on {len(ran)} of 5."
             raise Undecided(f"{said} {figures}." if ran else said)
         return Observation(mixed, f"{figures}.", [(b, method) for b in ran])
 
@@ -167,10 +172,14 @@ def invents_edges(sample: PaperSample) -> Observation:
     place = "alzheimers", "got-cd[union=false]"
     steps = [step for step in sample.run(*place)["trace"] if step["step"] == "Aggregate"]
     count = sum(len(step.get("added", ())) for step in steps)
-    return Observation(count > 0, f"It adds {counted(count, 'edge')} on Alzheimer's.", [place])
+    return Observation(
+        count > 0, f"Left free, it adds {counted(count, 'edge')} on Alzheimer's.", [place]
+    )
 
 
 def union_raises_precision(sample: PaperSample) -> Observation:
     places = [("alzheimers", "got-cd"), ("alzheimers", "got-cd[union=false]")]
     held, free = (sample.run(*place)["metrics"]["precision"] for place in places)
-    return Observation(free < held, f"{shown(held)} with it, {shown(free)} without.", places)
+    return Observation(
+        free < held, f"Precision {shown(held)} with the constraint, {shown(free)} without.", places
+    )

@@ -32,7 +32,9 @@ def _recovers(method: str, benchmark: str = _ALZ) -> ClaimPart:
 
 
 def _right_sign(method: str) -> ClaimPart:
-    return supporting(audited("Its total effect has the right sign.", method, p.right_sign))
+    return supporting(
+        audited("Its total effect has the right sign.", method, p.right_sign, about="total_effect")
+    )
 
 
 PARTS: dict[str, list[ClaimPart]] = {
@@ -85,7 +87,7 @@ PARTS: dict[str, list[ClaimPart]] = {
     ],
     "k1-wrong-sign": [
         audited("It has a path, but not the designated one.", _K1, p.another_path),
-        audited("Its total effect has the wrong sign.", _K1, p.wrong_sign),
+        audited("Its total effect has the wrong sign.", _K1, p.wrong_sign, about="total_effect"),
     ],
     "k3-one-path": [
         audited("The designated path is its only one.", _K3, p.spurious_paths(0, 0)),
@@ -94,6 +96,7 @@ PARTS: dict[str, list[ClaimPart]] = {
                 f"Its path mass is {_CLOSE} the reference's.",
                 _K3,
                 p.mass_ratio(1 - p.CLOSE, 1 + p.CLOSE),
+                about="path_mass",
             )
         ),
     ],
@@ -102,12 +105,17 @@ PARTS: dict[str, list[ClaimPart]] = {
         _right_sign("got-cd"),
         supporting(audited("GoT-CD-BFS misses the designated path.", "got-cd-bfs", p.missed)),
     ],
-    "got-cd-effect-close": [audited(f"It is {_CLOSE} the reference's.", "got-cd", p.close_effect)],
+    "got-cd-effect-close": [
+        audited(f"It is {_CLOSE} the reference's.", "got-cd", p.close_effect, about="total_effect")
+    ],
     "got-cd-extra-path": [
         audited("It has the designated path and one other.", "got-cd", p.spurious_paths(1, 1)),
         supporting(
             audited(
-                "Its mass is 1.5 to 2.5 times the reference's.", "got-cd", p.mass_ratio(1.5, 2.5)
+                "Its mass is 1.5 to 2.5 times the reference's.",
+                "got-cd",
+                p.mass_ratio(1.5, 2.5),
+                about="path_mass",
             )
         ),
     ],
@@ -123,10 +131,20 @@ PARTS: dict[str, list[ClaimPart]] = {
         _recovers("ges"),
         _right_sign("ges"),
         audited("Beside it are at least eight others.", "ges", p.spurious_paths(8, inf)),
-        audited("Its path mass is over seven times the reference's.", "ges", p.mass_ratio(7, inf)),
+        audited(
+            "Its path mass is over seven times the reference's.",
+            "ges",
+            p.mass_ratio(7, inf),
+            about="path_mass",
+        ),
     ],
     "pairwise-wrong-sign": [
-        audited("Its total effect has the wrong sign.", "llm-pairwise", p.wrong_sign)
+        audited(
+            "Its total effect has the wrong sign.",
+            "llm-pairwise",
+            p.wrong_sign,
+            about="total_effect",
+        )
     ],
     "data-recovers-sweden-path": [
         _recovers("ges", _SWEDEN),

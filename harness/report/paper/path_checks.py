@@ -4,65 +4,88 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from harness.audit.result import PaperAudit
+from harness.audit.paper import outcomes_of
+from harness.audit.result import DagFigures, PaperAudit
 from harness.records.paper_names import PAPER_METHODS
+from harness.report.paper.audit_figures import dags_with, figure
 from harness.report.paper.checks import ClaimPart, Observation
 from harness.report.paper.samples import PaperSample, in_words
-from harness.report.phrases import counted, listed
+from harness.report.phrases import listed
 from harness.report.table import shown
 
-Fact = Callable[[PaperAudit, PaperAudit], bool]
-"""Of a graph's audit and the reference's."""
+Fact = Callable[[DagFigures, DagFigures], bool]
+"""Of the figures of one DAG, and the reference's."""
 
 CLOSE = 0.2
 """How near "close" and "competitive" are. The paper's own cases are within 2% and 15%."""
 _CASE_STUDY = "alzheimers"
 
 
-def audited(statement: str, method: str, fact: Fact, benchmark: str = _CASE_STUDY) -> ClaimPart:
+def audited(
+    statement: str,
+    method: str,
+    fact: Fact,
+    benchmark: str = _CASE_STUDY,
+    *,
+    about: str = "paths",
+) -> ClaimPart:
+    """`about` is the figure to show: the `paths`, the `total_effect` or the `path_mass`."""
+
     def test(sample: PaperSample) -> Observation:
-        audit, true = sample.audit(benchmark, method), sample.audit(benchmark, "reference")
-        return Observation(fact(audit, true), _described(audit, true), [(benchmark, method)])
+        audit, reference = sample.audit(benchmark, method), sample.audit(benchmark, "reference")
+        [true] = outcomes_of(reference)
+        some, every = dags_with(audit, lambda each: fact(each, true))
+        figures = _described(audit, reference, about)
+        holds = None if 0 < some < every else bool(some)
+        if holds is None:
+            figures += f" So it is true in {some} of the graph's {every} DAGs."
+        return Observation(holds, figures, [(benchmark, method)])
 
     return ClaimPart(statement, test)
 
 
-def _described(audit: PaperAudit, true: PaperAudit) -> str:
+def _described(audit: PaperAudit, true: PaperAudit, about: str) -> str:
     if not audit["path_count"]:
-        return "It has no path."
+        return "No path."
+    if about != "paths":
+        name = about.replace("_", " ").capitalize()
+        return f"{name} {figure(audit, about)} (reference {figure(true, about)})."
+    count, (some, every) = figure(audit, "path_count"), dags_with(audit, _is_recovered)
+    where = f" in {some} of {every} DAGs" * (0 < some < every)
     return (
-        f"{counted(audit['path_count'], 'path')}, "
-        f"{'with' if audit['path_recovered'] else 'without'} the designated one; "
-        f"total effect {shown(audit['total_effect'])} (reference {shown(true['total_effect'])}), "
-        f"path mass {shown(audit['path_mass'])} (reference {shown(true['path_mass'])})."
+        f"{count} path{'s' * (count != '1')}, with{'out' * (not some)} the designated one{where}."
     )
 
 
-def recovered(audit: PaperAudit, _: PaperAudit) -> bool:
+def _is_recovered(figures: DagFigures) -> bool:
+    return bool(figures["path_recovered"])
+
+
+def recovered(audit: DagFigures, _: DagFigures) -> bool:
     return bool(audit["path_recovered"])
 
 
-def missed(audit: PaperAudit, _: PaperAudit) -> bool:
+def missed(audit: DagFigures, _: DagFigures) -> bool:
     return not audit["path_recovered"]
 
 
-def no_path(audit: PaperAudit, _: PaperAudit) -> bool:
+def no_path(audit: DagFigures, _: DagFigures) -> bool:
     return not audit["path_count"]
 
 
-def another_path(audit: PaperAudit, _: PaperAudit) -> bool:
+def another_path(audit: DagFigures, _: DagFigures) -> bool:
     return bool(audit["path_count"]) and not audit["path_recovered"]
 
 
-def right_sign(audit: PaperAudit, true: PaperAudit) -> bool:
+def right_sign(audit: DagFigures, true: DagFigures) -> bool:
     return (audit["total_effect"] or 0) * true["total_effect"] > 0
 
 
-def wrong_sign(audit: PaperAudit, true: PaperAudit) -> bool:
+def wrong_sign(audit: DagFigures, true: DagFigures) -> bool:
     return (audit["total_effect"] or 0) * true["total_effect"] < 0
 
 
-def close_effect(audit: PaperAudit, true: PaperAudit) -> bool:
+def close_effect(audit: DagFigures, true: DagFigures) -> bool:
     gap = (audit["total_effect"] or 0) - true["total_effect"]
     return abs(gap) <= CLOSE * abs(true["total_effect"])
 
@@ -88,7 +111,7 @@ def _near_the_best(sample: PaperSample) -> list[str]:
 def llm_bfs_is_competitive(sample: PaperSample) -> Observation:
     top = max(PAPER_METHODS, key=lambda method: sample.f1(_CASE_STUDY, method))
     figures = (
-        f"F1 {shown(sample.f1(_CASE_STUDY, 'llm-bfs'))}; the best is "
+        f"LLM-BFS has F1 {shown(sample.f1(_CASE_STUDY, 'llm-bfs'))}; the best is "
         f"{in_words(top)}'s, {shown(sample.f1(_CASE_STUDY, top))}."
     )
     places = [(_CASE_STUDY, "llm-bfs"), (_CASE_STUDY, top)]
@@ -97,8 +120,12 @@ def llm_bfs_is_competitive(sample: PaperSample) -> Observation:
 
 def a_good_graph_misleads(sample: PaperSample) -> Observation:
     good = _near_the_best(sample)
-    missing = [m for m in good if not sample.audit(_CASE_STUDY, m)["path_recovered"]]
+    counts = {m: dags_with(sample.audit(_CASE_STUDY, m), _is_recovered) for m in good}
+    missing = [in_words(m) for m, (some, _) in counts.items() if not some]
+    unsure = [in_words(m) for m, (some, every) in counts.items() if 0 < some < every]
     figures = (
-        f"So near: {listed(map(in_words, good))}. Missing it: {listed(map(in_words, missing))}."
+        f"Near the best F1: {listed(map(in_words, good))}. Missing the path: {listed(missing)}."
     )
-    return Observation(bool(missing), figures, [(_CASE_STUDY, method) for method in good])
+    figures += f" Missing it in some DAGs: {listed(unsure)}." * bool(unsure)
+    holds = None if unsure and not missing else bool(missing)
+    return Observation(holds, figures, [(_CASE_STUDY, method) for method in good])

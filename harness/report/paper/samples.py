@@ -6,7 +6,10 @@ from dataclasses import dataclass, field
 
 from harness.audit.result import PaperAudit
 from harness.records import Results
+from harness.records.migrate import awaits_rescoring
+from harness.records.paper_names import ONE_PROMPT
 from harness.records.schema import Record
+from harness.report.paper.audit_figures import RESCORE
 from harness.report.views import is_current, title_of
 
 Place = tuple[str, str]
@@ -21,6 +24,7 @@ _IN_WORDS = {
     "llm-bfs": "LLM-BFS",
     "got-cd-bfs": "GoT-CD-BFS",
     "got-cd": "GoT-CD",
+    ONE_PROMPT: "GoT-CD with one prompt",
     "got-cd[k=1]": "GoT-CD at k=1",
     "got-cd[k=5]": "GoT-CD at k=5",
     "got-cd[union=false]": "GoT-CD without the union constraint",
@@ -61,7 +65,10 @@ class PaperSample:
             card = self.results.cards.get(benchmark)
             audit = card["audit"] if card else None
         else:
-            audit = self.run(benchmark, method)["audit"]
+            record = self.run(benchmark, method)
+            if awaits_rescoring(record):
+                raise Undecided(f"The audit of {in_words(method)} is {RESCORE}.")
+            audit = record["audit"]
         if audit is None:
             raise Undecided(f"These results hold no audit of {self.title(benchmark)}.")
         return audit

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
 
 from harness.data.benchmarks.reported import reported_figures
 from harness.records import is_simulated
-from harness.records.paper_names import PAPER_BENCHMARKS, PAPER_METHODS
+from harness.records.migrate import awaits_rescoring
+from harness.records.paper_names import ONE_PROMPT, PAPER_BENCHMARKS, PAPER_METHODS
+from harness.report.paper.audit_figures import dags_with
 from harness.report.paper.figures import SideBySide, side_by_side
 from harness.report.paper.samples import in_words, samples_of
 from harness.report.paper.verdicts import OUTCOMES, ClaimVerdict, claim_verdicts
 from harness.report.phrases import listed
 from harness.report.table import TextTable, shown
-from harness.report.views import Locked, is_papers_model
+from harness.report.views import Locked, is_papers_model, title_of
 
 REPORTED = "Reported (not recomputed)"
 _TALLIED = ("hold", "partly hold", "do not hold", "are not settled")
@@ -57,6 +60,8 @@ class PaperComparison:
     def _case_study(self) -> str:
         runs = [r for r in self.locked.on("alzheimers", PAPER_METHODS) if r["status"] != "failed"]
         audits = {r["method"]: audit for r in runs if (audit := r["audit"])}
+        if any(map(awaits_rescoring, runs)):
+            return "Some of these audits are outdated; run harness rescore."
         if not audits:
             return ""
         zeros = [in_words(method) for method, audit in audits.items() if not audit["path_count"]]
@@ -67,9 +72,14 @@ class PaperComparison:
             f"{len(PAPER_METHODS)} graphs; we find none in {len(zeros)} of {len(audits)}"
             + (f" ({listed(zeros)})." if zeros else ".")
         )
+        counts = {m: dags_with(a, lambda each: each["path_count"]) for m, a in audits.items()}
+        if unsure := [in_words(m) for m, (some, every) in counts.items() if 0 < some < every]:
+            said += f" For {listed(unsure)} it depends on which of the graph's DAGs is audited."
         for record in (record for record in runs if record["method"] == "got-cd"):
             reported = shown(self.paper.value("alzheimers", "got-cd", "f1"))
             ours = shown(record["metrics"]["f1"])
+            for other in self.locked.on("alzheimers", [ONE_PROMPT]):
+                ours += f" ({shown(other['metrics']['f1'])} with the paper's one prompt)"
             said += f" GoT-CD's F1 there is {ours}, against {reported} reported."
         return said
 
@@ -93,19 +103,65 @@ class PaperComparison:
         )
 
 
+def claims_table(comparison: PaperComparison) -> TextTable:
+    rows = [
+        [str(number), verdict.claim, verdict.outcome, _evidence(comparison.locked, verdict)]
+        for number, verdict in enumerate(comparison.verdicts, 1)
+    ]
+    headers = ["No.", "The paper's claim, as reported", "Here", "Our evidence"]
+    tested = (
+        "Each claim is paraphrased, and tested on one fixed sample, as the paper tested it. It "
+        "holds only if every part of it does. The evidence is from the parts that fail or are "
+        "open, if any. The next table has every part, with our other repeats."
+    )
+    if ONE_PROMPT in comparison.locked.methods:
+        tested += " GoT-CD is here the sampled form; the figures below give one prompt too."
+    notes = [*comparison.summary(), tested]
+    return TextTable("claims", "Do the paper's claims hold here?", headers, rows, notes)
+
+
+def _evidence(locked: Locked, verdict: ClaimVerdict) -> str:
+    """The figures of the deciding parts, each under the name that tells it from the others."""
+    parts = verdict.parts
+    methods = [_only(in_words(method) for _, method in part.places) for part in parts]
+    places = [_only(title_of(locked.results, b) for b, _ in part.places) for part in parts]
+    names = next((each for each in (methods, places) if len({*each} - {""}) > 1), [""] * len(parts))
+    held = sum(bool(part.holds) for part in parts)
+    groups: dict[str, list[str]] = {}
+    for name, part in zip(names, parts, strict=True):
+        if not part.holds or held == len(parts):
+            groups.setdefault(part.figures or part.statement, []).append(name)
+    said = [f"True in {held} of {len(parts)} parts. Against:"] * (verdict.outcome == "Partly holds")
+    for figures, named in groups.items():
+        who = [name for name in dict.fromkeys(named) if name and name not in figures]
+        said.append(f"{listed(who)} – {figures}" if who else figures)
+    # The cause of a claim that holds is a warning that its graph is a stand-in.
+    return " ".join([*said, verdict.cause] if held == len(parts) else said).strip()
+
+
+def _only(names: Iterable[str]) -> str:
+    distinct = set(names)
+    return distinct.pop() if len(distinct) == 1 else ""
+
+
 def reported_table(locked: Locked) -> TextTable:
-    """Every claim and figure in one table, as a results folder stores it."""
-    comparison, rows = PaperComparison(locked), []
-    for verdict in comparison.verdicts if comparison.applies else ():
-        parts = (
-            f"{p.statement} {p.answer}. {p.figures} {p.elsewhere}".strip() for p in verdict.parts
-        )
-        rows.append(
-            ["Claim", verdict.claim, " ".join([f"{verdict.outcome}.", *parts]), verdict.cause]
-        )
-    for each in comparison.figures if rows else ():
+    """Every claim and figure in one table, as a results folder stores it, under a short one."""
+    comparison = PaperComparison(locked)
+    headers = ["Subject", REPORTED, "Ours", "Why they differ"]
+    title = "The paper's claims and figures, and ours"
+    if not comparison.applies:
+        return TextTable("reported", title, headers, [])
+    rows = []
+    for number, verdict in enumerate(comparison.verdicts, 1):
+        rows.append([f"Claim {number}", verdict.claim, f"{verdict.outcome}.", verdict.cause])
+        for index, part in enumerate(verdict.parts, 1):
+            ours = " ".join(filter(None, [f"{part.answer}.", part.figures, part.elsewhere]))
+            rows.append([f"Claim {number}, part {index}", part.statement, ours, ""])
+    for each in comparison.figures:
         subject = f"Table {each.figure.table}, {each.method} on {each.benchmark}: {each.quantity}"
         rows.append([subject, each.theirs, each.ours, each.cause])
-    headers = ["Subject", REPORTED, "Ours", "Why they differ"]
-    notes = [*comparison.summary(), comparison.source] if rows else []
-    return TextTable("reported", "The paper's claims and figures, and ours", headers, rows, notes)
+    notes = [
+        comparison.source,
+        'The parts are our reading of a claim. Where it says "low" or "close", the line is ours.',
+    ]
+    return TextTable("reported", title, headers, rows, notes, claims_table(comparison))

@@ -11,7 +11,7 @@ from harness.data.benchmarks.reported import reported_figures
 from harness.report.paper.causes import causes, data_cause
 from harness.report.paper.checks import ClaimPart
 from harness.report.paper.claims import PARTS, UNTESTABLE
-from harness.report.paper.samples import PaperSample, Undecided
+from harness.report.paper.samples import PaperSample, Place, Undecided
 from harness.report.phrases import listed
 
 Outcome = Literal["Holds", "Partly holds", "Does not hold", "Not settled"]
@@ -22,11 +22,12 @@ OUTCOMES: tuple[Outcome, ...] = ("Holds", "Partly holds", "Does not hold", "Not 
 class PartResult:
     statement: str
     holds: bool | None
-    """None where the runs that it needs are absent or failed."""
+    """None where the runs that it needs are absent or failed, or where a graph's DAGs disagree."""
     figures: str
     supporting: bool = False
     again: Sequence[bool] = ()
     """Whether it holds in each further repeat that we have."""
+    places: Sequence[Place] = ()
 
     @property
     def elsewhere(self) -> str:
@@ -78,9 +79,11 @@ def _verdict(key: str, claim: str, samples: Sequence[PaperSample]) -> ClaimVerdi
         seen.append(found)
         again = _answers(check, samples[1:])
         parts.append(
-            PartResult(check.statement, found.holds, found.figures, check.supporting, again)
+            PartResult(
+                check.statement, found.holds, found.figures, check.supporting, again, found.places
+            )
         )
-    cause = causes(locked, [place for each in seen if not each.holds for place in each.places])
+    cause = causes(locked, [place for each in seen if each.holds is False for place in each.places])
     benchmarks = {benchmark for each in seen for benchmark, _ in each.places}
     if not cause and all(locked.results.cards[name]["stand_in"] for name in benchmarks):
         cause = " ".join(data_cause(locked, name) for name in benchmarks)
@@ -93,5 +96,5 @@ def _answers(check: ClaimPart, others: Sequence[PaperSample]) -> list[bool]:
     answers = []
     for sample in others:
         with suppress(Undecided):
-            answers.append(check.test(sample).holds)
+            answers.append(bool(check.test(sample).holds))
     return answers

@@ -19,7 +19,8 @@ _PAPER_TABLES = {
     4: "The roles in each audit",
     5: "The path-specific audit",
 }
-_OURS = {f"table-{number}" for number in _PAPER_TABLES}
+_BEYOND = ("chain", "verdicts")
+_OURS = {*(f"table-{number}" for number in _PAPER_TABLES), *_BEYOND}
 
 
 def write_paper_and_tables(site: Site) -> None:
@@ -82,6 +83,7 @@ def _write_paper(
             )
             for number, title in _PAPER_TABLES.items()
         ],
+        beyond=[tables[name] for name in _BEYOND if name in tables],
         cells=comparison.locked.cells,
         reported=REPORTED,
         downloads=tables["reported"].downloads,

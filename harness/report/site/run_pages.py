@@ -8,10 +8,11 @@ from harness.data.tables.csv_text import csv_text
 from harness.drawing.overlay import Overlay
 from harness.graph import Edge
 from harness.metrics import compare_edges
-from harness.records.migrate import reference_graph, stored_graph
+from harness.records.migrate import awaits_rescoring, reference_graph, stored_graph
 from harness.records.schema import Card, Record
 from harness.report.conversations import CassetteLibrary, Conversation
 from harness.report.measures import F1
+from harness.report.paper.our_tables import audit_columns
 from harness.report.ranking.entries import entry_of
 from harness.report.site.addresses import benchmark_page, runs_page, slug
 from harness.report.site.method_pages import distinct_runs
@@ -31,6 +32,8 @@ class ShownRun:
     picture: str
     steps: list[list[str]]
     conversation: Conversation
+    audit: dict[str, str]
+    """The paper's figures by their headings. Empty if there are none, or they are outdated."""
 
 
 def write_runs(site: Site, library: CassetteLibrary) -> None:
@@ -63,7 +66,9 @@ def _shown(
             title = f"{record['method']} against the reference"
             picture = overlay.draw(dict(reversed(kinds.items())), set(graph.undirected), title)
     steps = [step_lines(step) for step in record["trace"]]
-    return ShownRun(record, kinds, picture, steps, library.conversation(record))
+    audit = None if awaits_rescoring(record) else record["audit"]
+    figures = audit_columns(audit) if audit else {}
+    return ShownRun(record, kinds, picture, steps, library.conversation(record), figures)
 
 
 def _write_benchmark(
