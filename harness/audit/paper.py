@@ -72,7 +72,7 @@ def paper_audit(
     ]
     audits.sort(key=lambda each: _rounded(each[0]), reverse=True)
     found, (shown, *_) = audits[0]
-    found["edges_removed"] = [list(edge) for edge in whole.edges if edge not in shown.edges]
+    found["edges_removed"] = [list(arc) for arc in whole.arcs if arc not in shown.edges]
     if reordered:
         found["reordered"] = True
     if not whole.is_dag:
@@ -80,6 +80,7 @@ def paper_audit(
         found["allowed"] = {
             "dags": len(dags),
             "sampled": allowed.sampled,
+            "cycles_cut": whole.has_cycle,
             "new_colliders": allowed.new_colliders,
             "outcomes": outcomes,
         }

@@ -59,6 +59,7 @@ class AllowedDags(TypedDict):
     dags: int
     sampled: bool
     """Whether there were too many to list, so that `dags` counts a random few."""
+    cycles_cut: bool
     new_colliders: bool
     """Whether the undirected edges could not be pointed without one."""
     outcomes: list[DagFigures]

@@ -116,5 +116,5 @@ def test_undirected_edges_give_the_figures_of_each_dag():
     audit = paper_audit(data, Graph("SMY", [], true.edges), "S", "Y", designated_path="SMY")
     found = [(o["dags"], o["path_recovered"], o["total_effect"]) for o in outcomes_of(audit)]
     assert found == [(1, True, pytest.approx(fitted_total(data, true, "S", "Y"))), (2, False, 0)]
-    assert (audit["path_recovered"], audit["edges_removed"]) == (False, [])
+    assert (audit["path_recovered"], audit["edges_removed"]) == (False, [["M", "S"], ["Y", "M"]])
     assert audit["verdict"] == "effect-found"

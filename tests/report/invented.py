@@ -41,7 +41,8 @@ def audit(paths=0, recovered=False, effect=0.0, mass=None):
 def audit_of_dags(*audits):
     """The audit of a graph that allows one DAG for each of `audits`."""
     outcomes = [outcome for each in audits for outcome in outcomes_of(each)]
-    allowed = {"dags": len(audits), "sampled": False, "new_colliders": False, "outcomes": outcomes}
+    allowed = {"dags": len(audits), "outcomes": outcomes}
+    allowed |= dict.fromkeys(["sampled", "cycles_cut", "new_colliders"], False)
     recovered = all(each["path_recovered"] for each in audits)
     return max(audits, key=itemgetter("path_mass")) | {
         "path_recovered": recovered,

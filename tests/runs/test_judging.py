@@ -21,7 +21,7 @@ ANSWERS = {
 
 
 def figures(value, names):
-    """Flat, in the given names, and without the sentences, which hold names too."""
+    """Flat, in the given names, and without the sentences and the list whose order is free."""
     if isinstance(value, dict):
         kept = [key for key in value if key not in ("reason", "warnings", "edges_removed")]
         return [each for key in kept for each in figures(value[key], names)]

@@ -53,7 +53,7 @@ def dag_count(audit: PaperAudit) -> str:
     allowed = audit["allowed"]
     marks = {
         "drawn": allowed["sampled"],
-        "cycles cut": audit["edges_removed"],
+        "cycles cut": allowed["cycles_cut"],
         "new colliders": allowed["new_colliders"],
     }
     said = ", ".join(mark for mark, applies in marks.items() if applies)
