@@ -21,7 +21,6 @@ from tests.server import MODEL, error
 
 SOURCE = Path(harness.__file__).parent
 COMMAND_LINES = ("cli/", "pytest_plugin.py")
-STORED_IN_RECORDS = ("llm/recording/reply_cautions.py", "learning/", "editions/", "records/", "methods/calling/worker.py", "methods/guided/got_cd_fair.py")  # fmt: skip  # noqa: E501
 FLAG = re.compile(r"(?<![\w-])(?<!var\()--[a-z{][\w{}-]*+(?!: )")  # But no property of CSS.
 COMMAND = re.compile(r"`(?:harness|pip|pytest) [^`]*`")
 
@@ -52,7 +51,7 @@ def test_only_the_command_line_names_flags():
     found = []
     for path in SOURCE.rglob("*.py"):
         name = path.relative_to(SOURCE).as_posix()
-        if name.startswith(COMMAND_LINES + STORED_IN_RECORDS):
+        if name.startswith(COMMAND_LINES):
             continue
         parts = [ast.parse(path.read_text("utf-8"))]
         if name.startswith("audit/"):  # A report's advice is a part of its documented JSON.

@@ -100,8 +100,9 @@ def make_plan(
         methods = named or list(_load_methods(available, time_limit, broken))
         _refuse_namesakes("benchmarks", {(each.name, each.folder) for each in benchmarks})
         _refuse_namesakes("methods", {(each.name, each.source) for each in methods})
-        optional = (partial or suite.partial) and not named and not is_simulated(model)
         for benchmark, method in product(benchmarks, methods):
+            may_lack = partial or suite.partial or method.name in suite.later_methods
+            optional = may_lack and not named and not is_simulated(model)
             for cell in _cells(selection, suite, benchmark, method, model):
                 if cell.n:
                     benchmark.require_data()

@@ -8,7 +8,12 @@ from dataclasses import dataclass
 from harness.errors import unknown_name
 from harness.methods.calling.worker import TIME_LIMIT
 from harness.methods.loading import CEILING_NAME
-from harness.records.paper_names import CLASSICAL_METHODS, PAPER_BENCHMARKS, PAPER_METHODS
+from harness.records.paper_names import (
+    CLASSICAL_METHODS,
+    ONE_PROMPT,
+    PAPER_BENCHMARKS,
+    PAPER_METHODS,
+)
 
 FLOORS = ("empty", "random", "complete", "direct-edge", "var-sort")
 _FIRST_METHODS = (*CLASSICAL_METHODS, *FLOORS, "got-cd", "got-cd-guided", "got-cd-fair")
@@ -56,7 +61,7 @@ class Suite:
     partial: bool = False
     """Whether replay leaves out, with a note, what a model was never asked."""
     later_methods: tuple[str, ...] = ()
-    """Those of `methods` that joined after a release, whose results therefore lack them."""
+    """Those of `methods` that joined after a release, whose results and recordings lack them."""
     names_only: bool = False
     """Whether a method that reads no data gets no rows, so that none have to be fetched."""
 
@@ -68,7 +73,8 @@ SUITES = {
         Suite(
             "paper",
             "The paper's eight methods and its k ablation, on the five locked samples",
-            (*PAPER_METHODS, "got-cd[k=1]", "got-cd[k=5]"),
+            (*PAPER_METHODS, "got-cd[k=1]", "got-cd[k=5]", ONE_PROMPT),
+            later_methods=(ONE_PROMPT,),
         ),
         Suite(
             "bank",
@@ -125,8 +131,9 @@ SUITES = {
             (
                 *("got-cd", "got-cd[union=false]", "got-cd[improve=false]"),
                 *("llm-pairwise", "llm-pairwise[stats=true]", "llm-bfs", "llm-bfs[stats=true]"),
-                *("pc", "pc-llm"),
+                *("pc", "pc-llm", ONE_PROMPT),
             ),
+            later_methods=(ONE_PROMPT,),
             benchmarks=("alzheimers",),
         ),
         Suite(
