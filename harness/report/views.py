@@ -9,6 +9,7 @@ from functools import cache
 
 from harness.data.benchmarks.reported import reported_figures
 from harness.errors import InputError, unknown_name
+from harness.llm.recording.model_names import base_name
 from harness.records import Results
 from harness.records.paper_names import ONE_PROMPT, PAPER_BENCHMARKS, PAPER_METHODS
 from harness.records.schema import Record
@@ -81,7 +82,7 @@ def papers_model() -> str:
 def is_papers_model(model: str | None) -> bool:
     """Also under a router's prefix or a snapshot's date, as in openai/gpt-4o-mini-2024-07-18."""
     pattern = rf"(.*/)?{re.escape(papers_model())}(-\d{{4}}-\d\d-\d\d)?"
-    return bool(re.fullmatch(pattern, model or ""))
+    return bool(re.fullmatch(pattern, base_name(model or "")))
 
 
 def is_valid_dag(record: Record) -> bool:

@@ -77,9 +77,13 @@ def settings_of(manifest: Manifest) -> RecordingSettings:
     )
 
 
-def recorded_models(root: Path) -> list[str]:
+def recordings_in(root: Path) -> list[RecordingSettings]:
     manifests = (read_manifest(path.parent) for path in sorted(root.glob(f"*/{FILE}")))
-    return [manifest["model"] for manifest in manifests if manifest]
+    return [settings_of(manifest) for manifest in manifests if manifest]
+
+
+def recorded_models(root: Path) -> list[str]:
+    return [each.name for each in recordings_in(root)]
 
 
 def describe(interaction: Interaction) -> Origin:

@@ -85,7 +85,7 @@ def chain_table(locked: Locked) -> TextTable:
             rows.append(
                 [
                     *(question, _answer(test), f"{shown(test.first)} v {shown(test.second)}"),
-                    *(test.gap(3), f"{ahead} of {len(shared)}", " v ".join(map(str, counts))),
+                    *(test.gap(), f"{ahead} of {len(shared)}", " v ".join(map(str, counts))),
                 ]
             )
     headers = ["Question", "Answer", "Mean F1", "Difference", "Graphs ahead", "Runs"]

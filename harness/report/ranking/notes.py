@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from statistics import fmean
 
+from harness.llm.recording.model_names import base_name
 from harness.records.schema import Record
 from harness.report import measures as m
 from harness.report.phrases import counted, listed
@@ -52,6 +53,13 @@ def cautions(board: Board) -> list[str]:
             "A method that reads a model's bank, its recorded answers about each pair, gets the "
             "same answers in every repeat."
         )
+    models = {entry.model for entry in board.runs if entry.model}
+    found += [
+        f"{name} and {base_name(name)} are one model, asked with different prompts. The first "
+        "is the later recording. They share one bank, whose rows stand under the second."
+        for name in sorted(models)
+        if base_name(name) in models - {name}
+    ]
     if board.suite == "real":
         found.append(
             "Each repeat draws rows from one fixed table, so intervals cover the draw of rows and "

@@ -4,7 +4,7 @@ from typing import NotRequired, TypedDict
 
 from harness.data.benchmarks.listing import benchmark_summary, list_benchmarks
 from harness.errors import InputError
-from harness.llm.recording.manifest import recorded_models
+from harness.llm.recording.manifest import recordings_in
 from harness.methods import Method
 from harness.methods.calling.describing import describe_method
 from harness.methods.calling.worker import check_time_limit
@@ -43,7 +43,11 @@ def catalogue(time_limit: float | None = None) -> Catalogue:
     """
     check_time_limit(time_limit)
     places = {"Shipped cassettes": shipped("cassettes"), f"Recorded in ./{CASSETTES}": CASSETTES}
-    models = {model: where for where, root in places.items() for model in recorded_models(root)}
+    models = {
+        settings.name: f"{where}; edition {settings.edition.number} of the prompts"
+        for where, root in places.items()
+        for settings in recordings_in(root)
+    }
     models[SIMULATED_MODEL] = "No language model: a mistaken graph of a set accuracy"
     methods: list[Listed] = []
     broken: list[Listed] = []

@@ -22,7 +22,7 @@ from harness.records.cells import SIMULATED_MODEL
 from harness.runs.replies.expert_belief import expert_belief
 from harness.runs.replies.expert_orders import reply_about_order
 from harness.runs.replies.simulated_forms import (
-    REASONING,
+    REASON,
     SimulatedAnswer,
     in_requested_form,
     token_chances,
@@ -37,6 +37,8 @@ from harness.runs.replies.simulated_questions import (
 )
 
 CHARACTERS_A_TOKEN = 4
+# About 200 tokens, so that an estimate of a reasoning method's cost counts its reasoning.
+_REASONING = REASON * 17
 
 
 class SimulatedExpert(Source):
@@ -94,7 +96,7 @@ class SimulatedExpert(Source):
         if not reply:
             tag = re.search("<(answer)>", question, re.IGNORECASE)
             texts = [f"<{tag[1]}>{each.text}</{tag[1]}>" if tag else each.text for each in answers]
-            reasoning = [REASONING] * (REASON_FIRST in question)
+            reasoning = [_REASONING] * (REASON_FIRST in question)
             reply = Reply("\n".join(reasoning + texts))
         if call.options.get("logprobs"):
             said = reply.text[: call.max_tokens * CHARACTERS_A_TOKEN]

@@ -11,8 +11,9 @@ from harness.chat.call import Call, Reply
 from harness.graph import Edge
 
 CONFIDENCE = 0.9
-# About 200 tokens, so that an estimate of a reasoning method's cost counts its reasoning.
-REASONING = "This sentence stands for a model's reasoning. " * 17
+REASON = "This sentence stands for a model's reasoning. "
+# About 70 tokens, so that an estimate of a method's cost counts its reasoning.
+_SHORT_REASONING = REASON * 6
 _EFFECT_KEYS = re.compile(r"effect|target|child|^to$|dst|head", re.IGNORECASE)
 _CAUSE_KEYS = re.compile(r"cause|source|parent|^from$|src|tail", re.IGNORECASE)
 _COMMENT_KEYS = re.compile(r"reason|expla|rationale|justif|thought|note|step", re.IGNORECASE)
