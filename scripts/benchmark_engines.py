@@ -1,6 +1,6 @@
 """The speed of each search beside its peer, on one thread, after imports and compilation.
 
-    python scripts/benchmark_engines.py [boss] [pc] [ges] [notears] [dagma] [sampler] [replay]
+    python scripts/benchmark_engines.py [boss] [pc] [ges] [notears] [dagma] [replay]
 
 With no name it runs them all. notears, dagma and replay need the `library` extra.
 """
@@ -11,7 +11,6 @@ from dataclasses import replace
 from functools import partial
 from tempfile import TemporaryDirectory
 
-from benchmark_sampler import print_sampler_table
 from measuring import HARNESS, measure, seconds
 from random_tables import linear, one_factor
 from tabulate import tabulate
@@ -100,12 +99,9 @@ COMPARISONS: dict[str, Callable[[], Rows]] = {
 
 
 def main(*names: str) -> None:
-    if not set(names) <= {*COMPARISONS, "sampler"}:
+    if not set(names) <= set(COMPARISONS):
         raise SystemExit(__doc__)
-    for name in names or (*COMPARISONS, "sampler"):
-        if name == "sampler":
-            print_sampler_table()
-            continue
+    for name in names or COMPARISONS:
         headers, *rows = COMPARISONS[name]()
         print(tabulate(rows, headers, "github", disable_numparse=True), end="\n\n", flush=True)
 

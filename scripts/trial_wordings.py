@@ -1,6 +1,6 @@
 """Score a few wordings of each kind of question, on the `practice` graphs alone.
 
-    python scripts/trial_wordings.py graph names choice --model NAME --base-url URL
+    python scripts/trial_wordings.py graph graphs names choice --model NAME --base-url URL
 
 Each wording builds a graph in the plainest way: from one reply, from one question about each
 variable's effects, or from one question about each pair. Replies are kept in --cassettes, so a
@@ -9,6 +9,7 @@ second run buys nothing.
 
 import argparse
 import json
+import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
@@ -28,6 +29,7 @@ DEFINITION = (
     "One variable is a direct cause of another if changing it changes the other, and not only by "
     "way of other variables in this list."
 )
+COMPLETE = "Each graph is a complete answer, with all the relations and not a part of them."
 EXPLAIN = 'First give your reasoning in "reasoning", in two or three short sentences.'
 
 
@@ -72,6 +74,21 @@ def by_graph(problem: Problem, provider: Provider, **how: Any) -> Edges:
     return [(each["cause"], each["effect"]) for each in found]
 
 
+def by_graphs(problem: Problem, provider: Provider, **how: Any) -> Edges:
+    """Three graphs in one reply, of which the largest counts, as the paper's score favours it."""
+    name, size = one_of(problem.variables), len(problem.variables)
+    least = 1 if how.get("plain") else math.ceil(size / 2)
+    graph = record({"edges": listing(record({"cause": name, "effect": name}), least, 3 * size)})
+    ask = "Propose 3 different graphs of the direct causal relations among the variables."
+    ask += "" if how.get("plain") else f" {COMPLETE}"
+    ask += " Give each relation once in a graph. No graph may have a cycle."
+    shown = '"graphs": [{"edges": [{"cause": NAME, "effect": NAME}, ...]}, ...]'
+    asked = call(problem, shown, {"graphs": listing(graph, 3, 3)}, ask, **how)
+    [found] = answers(provider, [asked], "graphs")
+    graphs = ({(e["cause"], e["effect"]) for e in each["edges"]} for each in found)
+    return sorted(max(graphs, key=len, default=set()))
+
+
 def by_names(problem: Problem, provider: Provider, **how: Any) -> Edges:
     calls = []
     for node in problem.variables:
@@ -104,6 +121,7 @@ def by_choice(problem: Problem, provider: Provider, **how: Any) -> Edges:
 
 TRIALS: dict[str, tuple[Callable[..., Edges], list[str], int]] = {
     "graph": (by_graph, ["plain", "whole", "defined", "explained"], 15),
+    "graphs": (by_graphs, ["plain", "complete"], 11),
     "names": (by_names, ["plain", "spelt_out", "explained"], 11),
     "choice": (by_choice, ["plain", "quoted", "explained"], 8),
 }
@@ -124,7 +142,7 @@ def trial(store: ModelStore, kind: str, wording: str) -> str:
     benchmarks = map(load_benchmark, SUITES["practice"].benchmarks)
     chosen = [each for each in benchmarks if len(each.graph.nodes) <= most]
     # One graph's short questions share a prefix, so only whole graphs are asked side by side.
-    with ThreadPoolExecutor(len(chosen) if kind == "graph" else 1) as threads:
+    with ThreadPoolExecutor(len(chosen) if kind.startswith("graph") else 1) as threads:
         f1, size, tokens = map(mean, zip(*threads.map(on, chosen), strict=True))
     return f"| {kind} | {wording} | {len(chosen)} | {f1:.2f} | {size:.1f} | {tokens:.0f} |"
 

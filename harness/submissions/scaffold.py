@@ -36,20 +36,14 @@ def discover(problem: Problem, provider: Provider | None = None) -> Graph:
 '''
 _LLM = '''\
 from harness import Graph, Problem, Provider, method
-from harness.methods.prompting import prompt
-from harness.methods.replies import read_edges
-from harness.methods.wording import EDGES_FORMAT
 
 
 @method("{name}", uses_model=True, uses_data=False)
 def discover(problem: Problem, provider: Provider) -> Graph:
     """Ask once for the whole graph."""
-    names = problem.variables
-    request = "List the direct causal relations among these variables."
-    question = prompt(problem, request, EDGES_FORMAT)
-    # None stands for a reply that could not be read, even when asked for again.
-    edges = provider.ask(question, lambda reply: read_edges(reply, names)) or []
-    return Graph(names, [(a, b) for a, b in edges if a != b and a in names and b in names])
+    # None stands for a reply that failed. `ask_names` and `ask_choice` put other kinds of question.
+    edges = provider.ask_graph(problem, "List the direct causal relations among these variables.")
+    return Graph(problem.variables, edges or [])
 '''
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.data import reported_figures
+from harness.data.benchmarks.reported import reported_figures
 from harness.errors import InputError
 from harness.records import load_results
 from harness.records.paper_names import PAPER_BENCHMARKS

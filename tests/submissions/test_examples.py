@@ -60,3 +60,8 @@ def test_an_example_is_checked_submitted_and_verified(
     bought = len(server.requests)
     assert submissions.verify([name]) == []
     assert len(server.requests) == bought == record["usage"]["calls"]
+
+
+def test_the_example_of_the_three_asks_reads_every_reply(cli):
+    checks = cli("check", ROOT / "examples" / "three_asks.py", "--json").json
+    assert [each["faults"] + each["warnings"] for each in checks] == [[]] * 7

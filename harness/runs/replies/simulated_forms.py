@@ -111,7 +111,7 @@ class _Filler:
 
     def _string(self, key: str, edge: Edge | None, allowed: Sequence[Any] | None) -> Any:
         said = (
-            REASONING
+            _SHORT_REASONING
             if key == "reasoning"
             else "Simulated."
             if _COMMENT_KEYS.search(key)

@@ -7,11 +7,12 @@ import pytest
 
 from harness import Graph, Problem
 from harness.data import random_dag, random_weights, sample_linear
-from harness.editions.wording import LISTING, OrderQuestions
+from harness.editions.wording import LISTING
 from harness.errors import InputError
 from harness.graph import Knowledge
 from harness.llm import Provider, Reply
 from harness.methods import load_method
+from harness.methods.guided.steps.order_questions import OrderQuestions
 from harness.metrics import score_graph
 from harness.runs.replies.expert import SimulatedExpert
 from tests.support import Scripted
