@@ -80,7 +80,7 @@ def by_graphs(problem: Problem, provider: Provider, **how: Any) -> Edges:
     least = 1 if how.get("plain") else math.ceil(size / 2)
     graph = record({"edges": listing(record({"cause": name, "effect": name}), least, 3 * size)})
     ask = "Propose 3 different graphs of the direct causal relations among the variables."
-    ask += "" if how.get("plain") else f" {COMPLETE}"
+    ask += f" {COMPLETE}" if how.get("complete") else ""
     ask += " Give each relation once in a graph. No graph may have a cycle."
     shown = '"graphs": [{"edges": [{"cause": NAME, "effect": NAME}, ...]}, ...]'
     asked = call(problem, shown, {"graphs": listing(graph, 3, 3)}, ask, **how)
@@ -121,7 +121,7 @@ def by_choice(problem: Problem, provider: Provider, **how: Any) -> Edges:
 
 TRIALS: dict[str, tuple[Callable[..., Edges], list[str], int]] = {
     "graph": (by_graph, ["plain", "whole", "defined", "explained"], 15),
-    "graphs": (by_graphs, ["plain", "complete"], 11),
+    "graphs": (by_graphs, ["plain", "longer", "complete"], 11),
     "names": (by_names, ["plain", "spelt_out", "explained"], 11),
     "choice": (by_choice, ["plain", "quoted", "explained"], 8),
 }

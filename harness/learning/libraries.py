@@ -95,7 +95,8 @@ def _library(name: str) -> Iterator[Any]:
             except ImportError as error:
                 raise InputError(
                     f"The library engine needs {error.name or name}, which is not installed; run "
-                    "`pip install 'causal-harness[library]'`, or use `--engine fast`."
+                    "`pip install 'causal-harness[library]'`, or use "
+                    '`engine="fast"`.'
                 ) from error
             yield module
     finally:

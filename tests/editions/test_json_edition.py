@@ -137,16 +137,16 @@ def test_got_cd_bfs_does_not_overrule_answers_that_agree_on_none(answers):
 @pytest.mark.parametrize(
     ("spec", "digest"),
     [
-        ("llm-pairwise", "?"),
-        ("llm-bfs", "?"),
-        ("got-cd", "?"),
-        ("got-cd[together=true]", "?"),
-        ("got-cd-bfs", "?"),
-        ("llm-bfs-chat", "?"),
-        ("llm-pairwise-cot", "?"),
-        ("llm-triplet", "?"),
-        ("got-cd-fair", "?"),
-        ("order-guided", "?"),
+        ("llm-pairwise", "db42c9c8a273"),
+        ("llm-bfs", "1b9559faa6e1"),
+        ("got-cd", "092cf521ddd1"),
+        ("got-cd[together=true]", "f5b603c05d67"),
+        ("got-cd-bfs", "a3ff6053d837"),
+        ("llm-bfs-chat", "6d59bcfdff51"),
+        ("llm-pairwise-cot", "adb4167f1d04"),
+        ("llm-triplet", "3755eb28ca6b"),
+        ("got-cd-fair", "8a1817647885"),
+        ("order-guided", "29bb7a282076"),
     ],
 )
 def test_its_prompts_and_schemas_never_change(spec, digest):

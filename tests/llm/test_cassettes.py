@@ -97,7 +97,7 @@ def test_a_cassette_is_never_run_as_yaml(server):
 
 def test_a_second_recorder_is_turned_away(server):
     with ModelStore(MODEL, "cassettes", live=LiveSettings(server.url)) as first:
-        first.cassettes("b")
+        first.cassettes_of("b")
         with pytest.raises(InputError, match="Another recorder"):
             ask(server)
     assert not server.requests
@@ -161,4 +161,4 @@ def test_a_second_server_is_announced_before_it_is_asked(server):
     assert told == []
     with Server() as other, opened(other, notify=told.append):
         assert not other.requests
-    assert all(part in told[0] for part in (server.url, other.url, "--as"))
+    assert all(part in told[0] for part in (server.url, other.url, "`served_model`"))

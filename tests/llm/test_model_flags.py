@@ -53,8 +53,12 @@ def test_a_doubtful_flag_is_refused(flags, cause):
         ModelFlags(**flags).live()
 
 
+def chosen(letter):
+    return completion(f'{{"reasoning": "", "answer": "{letter}"}}')
+
+
 def test_two_settings_are_two_models_side_by_side(server, cli):
-    server.respond = lambda request: completion("A" if request["effort"] == "low" else "C")
+    server.respond = lambda request: chosen("A" if request["effort"] == "low" else "C")
     named = [("--as", effort, "--option", f"effort={effort}") for effort in ("low", "high")]
     found = [cli(*discovery(server, *flags, "--json")).json["edges"] for flags in named]
     assert [len(edges) for edges in found] == [1, 0]
@@ -74,7 +78,7 @@ def test_discover_says_why_it_waits(server, cli):
 
 def test_a_polite_kill_stores_the_reply_in_flight(server, cli):
     asked = threading.Event()
-    server.latency, server.respond = 1, lambda request: asked.set() or completion("A")
+    server.latency, server.respond = 1, lambda request: asked.set() or chosen("A")
     with subprocess.Popen([*HARNESS, *discovery(server)], stderr=subprocess.PIPE) as process:
         assert asked.wait(120)
         process.send_signal(signal.SIGTERM)

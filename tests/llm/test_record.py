@@ -19,7 +19,7 @@ from tests.server import DROP, MODEL, completion, error
 from tests.support import HARNESS, files_in, write_method
 
 METHODS = "llm-pairwise,llm-bfs,got-cd-bfs,got-cd,got-cd[k=1],got-cd[k=5]"
-SHELF = Path("cassettes", MODEL, "asia")
+ASIA_FOLDER = Path("cassettes", MODEL, "asia")
 
 
 def recording(server, methods=METHODS):
@@ -43,7 +43,7 @@ def heed_ctrl_c():
 
 def stored_prompts():
     stored = {
-        key: each for path in cassettes_in(SHELF) for key, each in read_cassette(path).items()
+        key: each for path in cassettes_in(ASIA_FOLDER) for key, each in read_cassette(path).items()
     }
     return Counter(each.identity.prompt for each in stored.values())
 
@@ -122,7 +122,7 @@ def test_faults_and_kills_end_in_the_results_of_a_clean_run(server, cli):
         assert (stored_prompts() == needed) == (ending is None)
     assert process.returncode == 0
     assert files_in("got/records") == files_in("expected/records")
-    assert files_in(SHELF) == files_in(Path("clean", MODEL, "asia"))
+    assert files_in(ASIA_FOLDER) == files_in(Path("clean", MODEL, "asia"))
 
 
 def test_a_dry_run_sends_and_writes_nothing(server, cli):
@@ -216,8 +216,8 @@ def test_a_new_reply_reruns_a_finished_cell(server):
     selection = runs.Selection(benchmarks="asia", methods="got-cd")
     settings = {"model": MODEL, "live": LiveSettings(server.url), "out": "out"}
     assert [runs.run(selection, **settings).reused for _ in range(2)] == [0, 1]
-    next(SHELF.glob("*.json")).unlink()
-    server.respond = lambda request: completion("smoke -> lung")
+    next(ASIA_FOLDER.glob("*.json")).unlink()
+    server.respond = lambda request: completion('{"edges": [{"cause": "smoke", "effect": "lung"}]}')
     again = runs.run(selection, **settings)
     assert (again.reused, again.records[0]["edges"]) == (0, [["smoke", "lung"]])
     assert json.loads(next(Path("out/records").rglob("*.json")).read_text())[0]["edges"] == [
@@ -260,7 +260,7 @@ def test_a_cell_counts_as_finished_only_once_its_cassette_is_whole(server, monke
         runs.run(selection, model=MODEL, live=LiveSettings(base_url=server.url), out="out")
 
     record("got-cd")
-    path, on_disk = SHELF / "got-cd[k=5].raw.n100.r0.json", []
+    path, on_disk = ASIA_FOLDER / "got-cd[k=5].raw.n100.r0.json", []
     monkeypatch.setattr(
         "harness.runs.execute.resume.write_atomic",
         lambda *_: on_disk.append(set(read_cassette(path))),

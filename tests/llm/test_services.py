@@ -38,7 +38,7 @@ def test_only_a_fault_that_recurs_stops_the_run(server, fault):
 
 
 def test_half_a_surrogate_pair_is_stored_quoted_and_replayed(server, cli):
-    server.respond = lambda request: completion("\ud83d <answer>smoke</answer>")
+    server.respond = lambda request: completion('\ud83d {"roots": ["smoke"], "effects": []}')
     cells = "--model", MODEL, "--benchmarks", "asia", "--methods", "llm-bfs-chat"
     assert cli("record", "--base-url", server.url, *cells).status == 0
     assert server.requests[-1]["messages"][-2]["content"].startswith("\ufffd")

@@ -124,7 +124,7 @@ def test_two_methods_each_import_their_own_helper_as_it_now_is():
     def summary(name, text):
         write_method(f"{name}/method.py", FIRST_PAIR, name, head="import helper")
         Path(name, "helper.py").write_text(f"TEXT = {text!r}")
-        return load_method(name).function.__globals__["helper"].TEXT
+        return load_method(name).function.__wrapped__.__globals__["helper"].TEXT
 
     assert [summary("one", 1), summary("two", 2), summary("two", 3)] == [1, 2, 3]
 

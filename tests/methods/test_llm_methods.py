@@ -65,8 +65,9 @@ def test_whatever_the_replies_the_graph_is_a_dag(texts, spec):
 
 @given(st.lists(replies, min_size=4, max_size=8))
 def test_aggregate_stays_inside_the_union(texts):
-    [task] = whole_graph_tasks(PROBLEM)
-    state = Reasoning(task, Scripted(*texts)).run(Generate(3), ScoreThoughts(), KeepBestN(2))
+    provider = Scripted(*texts)
+    [task] = whole_graph_tasks(provider.edition, PROBLEM)
+    state = Reasoning(task, provider).run(Generate(3), ScoreThoughts(), KeepBestN(2))
     union = set(state.edges)
     assert set(state.run(Aggregate()).edges) <= union
 

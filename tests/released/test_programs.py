@@ -63,7 +63,13 @@ def test_every_documented_json_field_is_still_given(cli, tmp_path):
 def test_a_program_for_the_first_release_runs(part, monkeypatch):
     monkeypatch.setenv("A_KEY", "simulated")
     program = runpy.run_path(str(FIRST / "program.py"))
-    with serving(program["plain_reply"], ["stop"]) as url:
+
+    def reply(asked, chance):
+        """As a real model would, it gives JSON where that is asked for."""
+        edges = '{"edges": [{"cause": "Age", "effect": "Weight"}]}'
+        return edges if '"edges"' in asked else program["plain_reply"](asked, chance)
+
+    with serving(reply, ["stop"]) as url:
         got = program[part](url)
     audit, records = (
         ("audit", "records") if part == "calls" else ("harness audit", "harness replay")

@@ -12,7 +12,7 @@ from tests.released.wordy_server import serving
 from tests.support import ROOT
 
 RELEASE = ROOT / "tests/released/d016746"
-REPLY = "Draft:\n1. xray -> smoke\n\nFinal answer:\n1. smoke -> lung\n2. lung -> either"
+REPLY = 'No xray here:\n```json\n{"edges": [{"cause": "smoke", "effect": "lung"}]}\n```'
 
 
 @pytest.fixture
@@ -32,7 +32,7 @@ def test_calls_come_in_their_order_with_the_part_that_was_read(recorded):
     assert len(found.exchanges) == recorded["usage"]["calls"]
     first, second, *_ = found.exchanges
     read = "".join(text for text, was_read in first.reply if was_read)
-    assert "smoke -> lung" in read and "xray" not in read
+    assert "smoke" in read and "xray" not in read
     assert "".join(text for text, _ in first.reply) == REPLY
     assert ("Has lung cancer" in first.asked[-1][1], second.asked) == (True, [])
 

@@ -94,9 +94,9 @@ def test_the_chain_is_tested_on_graphs_and_each_repeat_counts_once():
         ]
     # The differences have a standard error of 0.1 / sqrt(3), and Student's t is 4.303.
     assert [list(row.values())[1:] for row in rows_of(results, "chain", "m")] == [
-        ["not told apart", "0.700 v 0.500", "+0.200 ± 0.248", "3 of 3", "6 v 6"],
-        ["yes", "0.700 v 0.000", "+0.700 ± 0.248", "3 of 3", "6 v 6"],
-        ["not told apart", "0.700 v 0.700", "0.000 ± 0.248", "1 of 3", "6 v 3"],
+        ["not told apart", "0.700 v 0.500", "+0.20 ± 0.25", "3 of 3", "6 v 6"],
+        ["yes", "0.700 v 0.000", "+0.70 ± 0.25", "3 of 3", "6 v 6"],
+        ["not told apart", "0.700 v 0.700", "0.00 ± 0.25", "1 of 3", "6 v 3"],
     ]
 
 

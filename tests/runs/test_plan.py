@@ -18,7 +18,7 @@ def test_every_built_in_method_is_on_the_leaderboard():
 def test_lists_and_grids_multiply_and_a_data_method_runs_once():
     methods = ["got-cd[k=1,3,improve=true,false]", "ges"]
     selection = runs.Selection(benchmarks="asia", methods=methods, n=[50, 200])
-    models = model_names(["simulated-expert[accuracy=0.5,1]", "other"], None, None)
+    models = model_names(["simulated-expert[accuracy=0.5,1]", "other"], None)
     cells = [job.cell for job in make_plan(selection, models).jobs]
     assert models == ["simulated-expert[accuracy=0.5]", "simulated-expert[accuracy=1]", "other"]
     assert {cell.method for cell in cells} == {

@@ -7,6 +7,7 @@ import pytest
 from harness import runs
 from harness.data import load_benchmark
 from harness.errors import InputError
+from harness.records.cells import DEFAULT_MODELS
 from tests.support import ROOT, files_in, run_process, write_method
 
 NO_SOCKETS = """\
@@ -29,7 +30,7 @@ def no_sockets(tmp_path):
 
 
 def test_replay_is_byte_identical_and_opens_no_socket(no_sockets):
-    command = "replay", "--check", "--model", f"{runs.SHIPPED_MODEL},smollm3-3b-q4"
+    command = "replay", "--check", "--model", ",".join(DEFAULT_MODELS)
     for jobs, seed, locale in ((1, "1", "C"), (3, "2", "de_DE.UTF-8")):
         settings = {"PYTHONHASHSEED": seed, "LC_ALL": locale, "PYTHONCOERCECLOCALE": "0"}
         done = run_process(*command, "--jobs", jobs, "--out", seed, **settings, **no_sockets)
@@ -58,10 +59,18 @@ def test_the_baselines_that_reason_replay_with_no_socket(no_sockets):
     assert [record["usage"]["calls"] >= 8 for record in records] == [True] * 3
 
 
-def test_a_replay_that_names_no_model_keeps_the_released_one(cli):
-    assert cli("replay", "--benchmarks", "asia", "--methods", "llm-bfs").status == 0
+@pytest.mark.parametrize(
+    ("cells", "model"),
+    [
+        (("--methods", "llm-bfs"), "smollm3-3b-q4.edition3"),
+        (("--methods", "pair-odds"), "smollm3-3b-q4"),
+        (("--suite", "anonymous", "--repeats", 1), "smollm2-1.7b-instruct-q8"),
+    ],
+)
+def test_a_replay_that_names_no_model_takes_the_newest_that_has_its_cells(cli, cells, model):
+    assert cli("replay", "--benchmarks", "asia", *cells).status == 0
     [record] = runs.load_results("harness-results").records
-    assert record["model"] == "smollm2-1.7b-instruct-q8"
+    assert record["model"] == model
 
 
 def test_check_fails_on_a_changed_number(cli):

@@ -41,7 +41,7 @@ class TimedOut(CellFailed):
 
 def check_time_limit(seconds: float | None) -> None:
     if seconds is not None and not seconds > 0:
-        raise InputError(f"--time-limit cannot be {seconds:g}; give a number of seconds.")
+        raise InputError(f"`time_limit` cannot be {seconds:g}; give a number of seconds.")
 
 
 class Worker:

@@ -25,7 +25,7 @@ def got_cd_fair(problem: Problem, provider: Provider, *, k: int = 3) -> Graph:
     if not problem.protected or not problem.outcome or problem.protected == problem.outcome:
         raise InputError(
             "got-cd-fair needs a protected attribute and an outcome; name two columns with "
-            "--protected and --outcome, or give the benchmark a `path`."
+            "`protected` and `outcome`, or give the benchmark a `path`."
         )
     votes = votes_on_graphs(problem, provider, k, "got-cd-fair")
     region = Region(votes, problem.protected, problem.outcome)

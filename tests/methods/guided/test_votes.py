@@ -31,7 +31,7 @@ def test_it_gives_a_dag_with_a_confidence_for_each_edge():
 
 def test_units_and_column_order_change_nothing():
     scaled = (PROBLEM.data * 10.0 ** np.arange(-3, 5) + 7)[list(reversed(TRUTH.nodes))]
-    text = "\n".join(map(" -> ".join, expert(0.75).belief.edges))
+    text = "\n".join(map(" -> ".join, expert(0.75).source.belief.edges))
     first, second = (
         GUIDED(each, Scripted(text)) for each in (PROBLEM, replace(PROBLEM, data=scaled))
     )
