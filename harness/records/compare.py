@@ -12,7 +12,7 @@ from harness.metrics.registry import AUDIT_VERSION, versions
 from harness.records.cells import Cell
 from harness.records.migrate import audit_version, has_outdated_audit, migrated
 from harness.records.same_sentence import same_sentence, unmatched
-from harness.records.schema import Card, Record
+from harness.records.schema import Card, Record, asks_only_bank
 from harness.records.store import Results
 from harness.sentences import Sentence
 
@@ -97,6 +97,8 @@ def _record_faults(ours: Record, stored: Record, cards: Mapping[str, Card]) -> I
     # Only a version that once existed is excused, or a record could hide a poor score behind any.
     revised = (name for name, now in current.items() if stated.get(name, 1) in range(1, now))
     unknown = {f"fidelity.{name}" for name in revised}
+    if asks_only_bank(stored["stamp"]):
+        unknown.add("stamp.edition")
     if audit_version(stored) in range(1, AUDIT_VERSION):
         unknown |= _by_order(ours, stored)
         if has_outdated_audit(stored):

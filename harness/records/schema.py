@@ -9,6 +9,7 @@ from typing import Literal, NotRequired, TypedDict, Union, get_args, get_origin,
 from harness.audit.result import PaperAudit
 from harness.editions import EDITIONS, NEWEST, UNSTATED, Edition
 from harness.graph import TraceStep
+from harness.llm.interaction import replies_sha256
 from harness.metrics.values import Fidelity, Metrics
 
 FORMAT = 2
@@ -129,6 +130,11 @@ class SubmissionInfo(TypedDict):
 def edition_of(stamp: Stamp) -> Edition:
     """That of the prompts behind a record. One from a newer release is taken for the newest."""
     return EDITIONS.get(stamp.get("edition", UNSTATED.number), NEWEST)
+
+
+def asks_only_bank(stamp: Stamp) -> bool:
+    """No edition governs such a record, so any of its model's recordings gives the same."""
+    return "bank_calls" in stamp and stamp.get("replies_sha256") == replies_sha256([])
 
 
 def required_fields(schema: type) -> dict[str, tuple[type, ...]]:

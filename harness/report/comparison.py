@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import TypedDict
 
 from harness.errors import InputError, unknown_name
+from harness.llm.recording.model_names import base_name
 from harness.records import Results, is_simulated
+from harness.records.schema import asks_only_bank
 from harness.report.measures import Measure, measure_called, scores_of
 from harness.report.phrases import listed
 from harness.report.ranking.boards import RANKED_SUITES, Board, boards_of, paper_cells
@@ -100,6 +102,8 @@ def _entries(results: Results, spec: str) -> list[Entry]:
     models = models_in(records)
     if model and not models:
         raise InputError(f"{method} asks no model; name it without @{model}.")
+    if model and all(asks_only_bank(record["stamp"]) for record in records):
+        model = base_name(model)
     if model and model not in models:
         raise unknown_name(f"record of {method} with the model", model, models)
     real = [name for name in models if not is_simulated(name)]

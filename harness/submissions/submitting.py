@@ -13,6 +13,7 @@ from harness import __version__
 from harness.errors import CheckFailed, InputError
 from harness.llm import LiveSettings
 from harness.llm.recording.cassette_paths import BANK_FILE, model_folder
+from harness.llm.recording.model_names import base_name, other_names
 from harness.methods import Method
 from harness.methods.calling.describing import describe_method
 from harness.methods.loading import MethodSpec
@@ -156,11 +157,16 @@ def _submittable(method: MethodSpec, time_limit: float | None) -> Method:
 
 def _on_own_bank(run: Run) -> list[str]:
     """A submission holds no copy of a bank, so one that the user recorded has to go with it."""
-    recorded = model_folder(CASSETTES, run.model)
-    uses_bank = any("bank_calls" in record["stamp"] for record in run.records)
-    if not (uses_bank and run.model != BANK_MODEL and any(recorded.glob(f"*/{BANK_FILE}"))):
+    if base_name(run.model) == BANK_MODEL or not any(
+        "bank_calls" in r["stamp"] for r in run.records
+    ):
         return []
-    return [f"To verify this, others need the bank in {recorded}; commit that folder too."]
+    folders = (model_folder(CASSETTES, name) for name in (run.model, *other_names(run.model)))
+    return [
+        f"To verify this, others need the bank in {folder}; commit that folder too."
+        for folder in folders
+        if any(folder.glob(f"*/{BANK_FILE}"))
+    ]
 
 
 def _moved_to(folder: Path, method: Method) -> Method:

@@ -13,7 +13,7 @@ from harness.editions import EDITIONS
 from harness.errors import InputError, ServiceError
 from harness.llm import LiveSettings, ModelStore, Reply
 from harness.methods import load_method, pair_odds
-from tests.llm.asking import MANIFEST, opened
+from tests.llm.asking import MANIFEST, opened, start_in_first_edition
 from tests.server import MODEL, completion, error
 from tests.support import Scripted, files_in, simulated
 
@@ -157,14 +157,15 @@ def test_its_prompts_and_schemas_never_change(spec, digest):
     assert hashlib.sha256(sent.encode()).hexdigest()[:12] == digest
 
 
-def refuse_schemas(request):
+def refuse_schemas(request, status=400):
     if "response_format" in request:
-        return error(400, "This response_format type is unavailable now")
+        return error(status, "This response_format type is unavailable now")
     return completion(f"```json\n{EDGE}\n```")
 
 
-def test_a_service_that_refuses_schemas_is_asked_in_words_and_that_is_recorded(server):
-    server.respond = refuse_schemas
+@pytest.mark.parametrize("status", [400, 404, 422, 500])
+def test_a_service_that_refuses_schemas_is_asked_in_words_and_that_is_recorded(server, status):
+    server.respond = lambda request: refuse_schemas(request, status)
     with opened(server) as provider:
         provider.ask_graph(PROBLEM)
         first = len(server.requests)
@@ -226,9 +227,37 @@ def test_either_name_reads_a_bank_that_the_other_bought(server):
     assert len(server.requests) == 2
 
 
-def test_naming_the_edition_that_a_recording_has_buys_nothing_again(server):
+@pytest.mark.parametrize("way", [1, -1])
+def test_naming_the_edition_that_a_recording_has_buys_nothing_again(server, way):
     server.respond = lambda request: completion(EDGE)
-    for name in (MODEL, f"{MODEL}.edition3"):
+    for name in (MODEL, f"{MODEL}.edition3")[::way]:
         with opened(server, model=name) as provider:
             provider.ask_graph(PROBLEM)
     assert len(server.requests) == 1
+
+
+def test_a_further_edition_buys_a_missing_bank_in_its_turn_and_lends_it_back(server, cli):
+    start_in_first_edition()
+    before, cells = files_in(MANIFEST.parent), ["--benchmarks", "asia", "--suite", "bank,ablations"]
+    record = ["record", "--model", f"{MODEL}.edition3", "--base-url", server.url, *cells]
+    stopped = cli(*record, "--max-tokens", 300, "--max-calls", 57)
+    assert sum("logprobs" in request for request in server.requests[:56]) == 56
+    assert "bank. Still to do: ablations" in stopped.err and "goes on with" not in stopped.err
+    assert files_in(MANIFEST.parent) == before
+    replay = ["replay", "--benchmarks", "asia", "--suite", "bank", "--against", "harness-results"]
+    for name in (MODEL, f"{MODEL}.edition3"):
+        assert cli(*replay, "--model", name, "--out", "again").status == 0
+
+
+def test_every_name_of_a_model_keeps_the_settings_of_its_first_recording(server, cli):
+    cells = ["--benchmarks", "asia", "--base-url", server.url, "--methods"]
+    first = ["record", "--option", "top_p=0.5", *cells, "got-cd"]
+    assert cli(*first, "--model", "real.edition3", "--as", "mine").status == 2
+    assert cli(*first, "--model", "real", "--as", "mine.edition3").status == 0
+    for name, method in (("mine.edition3", "pair-odds"), ("mine", "llm-bfs")):
+        assert cli("record", "--model", name, *cells, method).status == 0
+    assert {(each["model"], each["top_p"]) for each in server.requests} == {("real", 0.5)}
+    assert (
+        cli("compare", "pair-odds@mine.edition3", "got-cd", "--results", "harness-results").status
+        == 0
+    )

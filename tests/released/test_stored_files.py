@@ -190,7 +190,8 @@ def test_a_revised_metric_fails_no_stored_record(monkeypatch):
     assert differences(new, old) == []
 
 
+@pytest.mark.parametrize("release", ["07eeb9d"])
 def test_an_audits_json_still_renders():
-    report = read(Path(__file__).with_name("07eeb9d") / "audit.json")
+    report = read("audit.json")
     assert report["verdict"] in audit_text(report)
     assert "Blood Pressure" in audit_page(report)

@@ -77,10 +77,17 @@ class ModelFlags:
     @property
     def name(self) -> str | None:
         """What folders, records and `replay --model` call the model."""
+        from harness.llm.recording.model_names import named_edition
+
         if self.alias is not None and not (self.alias.strip() and self.model):
             raise InputError("--as needs a name, and --model to say which model gets it.")
         if self.alias and "," in self.alias:
             raise InputError("--as cannot hold a comma, which parts the names in a list of models.")
+        if self.alias and named_edition(str(self.model)):
+            raise InputError(
+                "With --as, --model is the server's name for the model; put the edition after the "
+                "other name, as in --as NAME.edition3."
+            )
         return self.alias or self.model
 
     def required_name(self) -> str:

@@ -43,6 +43,7 @@ _NO_MODEL = re.compile(
     r"|model\b.{0,200}\b(?:not found|does not exist|decommissioned)",
     re.IGNORECASE,
 )
+_ABOUT_A_SCHEMA = re.compile(r"response_format|json[_ ]schema|grammar", re.IGNORECASE)
 _UNSUPPORTED = re.compile(
     r"unsupported|not support|unrecogni[sz]ed|unknown|not (?:permitted|allowed|enabled|available)"
     r"|extra|unexpected|deprecated|only the default|that support",
@@ -101,6 +102,8 @@ def classify(status: int, body: str) -> Fault:
             return Fault.LIMIT_TOO_HIGH
         if _TOO_LONG.search(body):
             return Fault.REFUSED
+    if status in (404, 500, 501) and _ABOUT_A_SCHEMA.search(said):
+        return Fault.OTHER
     if status >= 500 or status in (408, 409, 425):
         return Fault.PASSING
     if status == 401 or _BAD_KEY.search(said):

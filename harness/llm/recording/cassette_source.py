@@ -115,7 +115,7 @@ class CassetteSource(Source):
             provenance["without_logprobs"] = lacking
         if in_words := sum(each.lacks_its_schema for each in used):
             provenance["without_schema"] = in_words
-        if self.edition.describes_its_recording:
+        if self._is_described:
             provenance["settings"] = settings.stamp
         return provenance
 
@@ -128,9 +128,15 @@ class CassetteSource(Source):
             cautions.append(Sentence("temperature-refused"))
         if any(each.lacks_its_schema for each in used):
             cautions.append(Sentence("schema-refused"))
-        if self.edition.describes_its_recording:
+        if self._is_described:
             cautions += flaw_cautions(used) + setting_cautions(self._answered)
         return cautions
+
+    @property
+    def _is_described(self) -> bool:
+        """The bank's replies are described alike under every edition."""
+        only_bank = self.used and all(each.identity.bank for each in self.used.values())
+        return self.edition.describes_its_recording or bool(only_bank)
 
     def _note_use(self, call: Call, interaction: Interaction) -> None:
         self.used[interaction.identity.key] = self._answered[call] = interaction

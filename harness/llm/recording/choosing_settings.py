@@ -41,7 +41,7 @@ def choose_settings(
     if manifest is None:
         served = live.served_model or base_name(name)
         return RecordingSettings(name, served, edition or NEWEST, _asked_for(live))
-    settings = settings_of(manifest)
+    settings, first = settings_of(manifest), manifest["model"]
     settings = replace(settings, name=name, edition=edition or settings.edition)
     if "served_model" not in manifest:
         settings = replace(settings, served_model=base_name(name))
@@ -49,14 +49,14 @@ def choose_settings(
         others = (limit for limit in settings.later_limits if limit != live.max_tokens)
         settings = replace(settings, later_limits=(*others, live.max_tokens))
     if live.served_model not in (None, settings.served_model):
-        raise _differs(name, "the model", settings.served_model, live.served_model)
+        raise _differs(first, "the model", settings.served_model, live.served_model)
     if live.temperature not in (None, stored := settings.overrides.get("temperature")):
-        raise _differs(name, "temperature", stored, live.temperature)
+        raise _differs(first, "temperature", stored, live.temperature)
     options = settings.overrides.get("options", {})
     for option, value in live.options.items():
         if options.get(option) != value:
             was = json.dumps(options[option]) if option in options else None
-            raise _differs(name, option, was, json.dumps(value))
+            raise _differs(first, option, was, json.dumps(value))
     return settings
 
 

@@ -21,7 +21,11 @@ from harness.llm.provider import Provider
 from harness.llm.recording.benchmark_cassettes import BenchmarkCassettes
 from harness.llm.recording.cassette_paths import benchmark_folders, model_folder
 from harness.llm.recording.cassette_source import CassetteSource
-from harness.llm.recording.choosing_settings import choose_settings, folders_of_one_edition
+from harness.llm.recording.choosing_settings import (
+    choose_settings,
+    folders_of_one_edition,
+    recorded_edition,
+)
 from harness.llm.recording.manifest import (
     Manifest,
     mixture_warnings,
@@ -64,15 +68,17 @@ class ModelStore:
         self.model, self.live, self.planned = model, live, planned
         roots = [Path(cassettes), *also_read]
         own = [model_folder(root, model) for root in roots]
-        named = named_edition(model)
-        first = [model_folder(root, base_name(model)) for root in roots] if named else []
-        self.folders, edition = folders_of_one_edition(own + first, named)
+        self.folders, edition = folders_of_one_edition(own, named_edition(model))
         self._left_out = [folder for folder in own if folder not in self.folders]
-        self.banks = [model_folder(root, model) for root in banks]
-        self.banks += [model_folder(r, n) for r in (*roots, *banks) for n in other_names(model)]
-        self.manifest = _first_manifest(self.folders + self.banks[: len(banks)])
-        # A further edition of a model starts from the settings of its first recording.
-        known = self.manifest or _first_manifest(first)
+        # A model's recordings share their settings and bank, and any replies of one edition.
+        others = [model_folder(root, name) for root in roots for name in other_names(model)]
+        self.folders += [each for each in others if recorded_edition(each) == (edition or NEWEST)]
+        own_banks = [model_folder(root, model) for root in banks]
+        others += [model_folder(root, name) for root in banks for name in other_names(model)]
+        self.banks = own_banks + others
+        self.manifest = _first_manifest(self.folders + own_banks)
+        known = self.manifest or _first_manifest(others)
+        edition = edition or (None if self.manifest else NEWEST)
         self.settings = choose_settings(model, known, edition, live or planned)
         self.edition = self.settings.edition
         self.price = find_price(

@@ -9,6 +9,7 @@ from typing import Literal, TypedDict
 from harness.chat.call import Call, Json
 from harness.chat.identity import Identity, split_messages
 from harness.editions import NEWEST, Edition
+from harness.llm.recording.model_names import base_name
 
 
 class Overrides(TypedDict, total=False):
@@ -35,7 +36,7 @@ class RecordingSettings:
         """What tells this recording from another of the same name. A later limit does not."""
         chosen: Mapping[str, Json] = self.overrides  # type: ignore[assignment]
         return {
-            **({"model": self.served_model} if self.served_model != self.name else {}),
+            **({"model": self.served_model} if self.served_model != base_name(self.name) else {}),
             **chosen,
         }
 

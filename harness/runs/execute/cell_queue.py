@@ -43,7 +43,9 @@ class CellQueue:
 
     def __post_init__(self) -> None:
         self._pool = Pool(self.size)
-        self._begun = BegunCells(self.store.folders if self.store else [])
+        self._begun = (
+            BegunCells(self.store.folders, self.store.banks) if self.store else BegunCells([])
+        )
 
     def run(self, stages: Iterable[list[Job]], report: Callable[[], None]) -> None:
         """A stage ends before the next begins, and its jobs start in the order given.

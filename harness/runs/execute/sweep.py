@@ -96,8 +96,9 @@ def run(
 
 
 def run_plan(plan: Plan, sources: Sources, execution: Execution, out: Path | None = None) -> Run:
+    asked = dict.fromkeys(job.cell.model for job in plan.jobs if job.cell.model)
     state = Run(
-        ", ".join(plan.models),
+        ", ".join(sorted(asked) or plan.models),
         len(plan.jobs),
         broken=plan.broken,
         unfetched=plan.unfetched,
@@ -106,7 +107,7 @@ def run_plan(plan: Plan, sources: Sources, execution: Execution, out: Path | Non
     # Cells that ask no model run beside the first model's.
     groups: dict[str, list[Job]] = {model: [] for model in plan.models}
     for job in plan.jobs:
-        groups[job.cell.model or plan.models[0]].append(job)
+        groups[job.recording or plan.models[0]].append(job)
     for model, jobs in groups.items():  # Whatever is refused, is refused before any work.
         if asking := [job for job in jobs if job.cell.model]:
             refuse_other_settings(out, asking, sources.preview(model))

@@ -35,6 +35,8 @@ class Job:
     benchmark: Benchmark
     method: Method
     time_limit: float
+    recording: str | None = None
+    """The name whose replies it gets. A cell of the bank is filed under the model's first name."""
     optional_in: frozenset[str] = frozenset()
     """The suites that do without this cell if its model was never asked for it."""
 
@@ -106,13 +108,11 @@ def make_plan(
             for cell in _cells(selection, suite, benchmark, method, model):
                 if cell.n:
                     benchmark.require_data()
-                new = Job(cell, (), benchmark, method, time_limit or suite.time_limit)
+                limit = time_limit or suite.time_limit
+                new = Job(cell, (), benchmark, method, limit, cell.model and model)
                 jobs[cell] = _in_suite(jobs.get(cell, new), suite.name, optional)
     ordered = sorted(jobs.values(), key=lambda job: job.cell.order)
     reasons = list(dict.fromkeys(map(str, broken)))
-    asked = {job.cell.model for job in ordered}
-    names = dict.fromkeys(name for model in models for name in (model, base_name(model)))
-    models = [name for name in names if name in asked] or models
     named_suites = [each.name for each in suites]
     return Plan(ordered, models, reasons, sorted(set(unfetched)), named_suites, unavailable)
 

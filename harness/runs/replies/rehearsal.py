@@ -98,7 +98,7 @@ def rehearse_all(
     store = sources.preview(model)
     assert store is not None
     rehearsals: dict[Cell, Rehearsal] = {}
-    asking = [job for job in jobs if job.cell.model == model]
+    asking = [job for job in jobs if job.recording == model]
     whole_banks: set[tuple[str, bool]] = set()
     with store, Pool(1) as pool:
         for job in asking:

@@ -11,7 +11,7 @@ from pathlib import Path
 from harness.errors import InputError
 from harness.llm import LiveSettings, ModelStore
 from harness.llm.recording.cassette import cassettes_in
-from harness.llm.recording.cassette_paths import model_folder
+from harness.llm.recording.cassette_paths import BANK_FILE, model_folder
 from harness.llm.recording.manifest import recorded_models
 from harness.llm.recording.model_names import base_name
 from harness.llm.source import Source
@@ -102,15 +102,14 @@ def require_recordings(store: ModelStore, cassettes: str | Path | None) -> None:
 class BegunCells:
     """The cells that have a cassette of their own, finished or not, in one model's folders."""
 
-    def __init__(self, folders: Sequence[Path]) -> None:
-        benchmarks = (cassettes for folder in folders for cassettes in folder.glob("*/"))
-        self._files = {
-            (cassettes.name, path.stem)
-            for cassettes in benchmarks
-            for path in cassettes_in(cassettes)
-        }
+    def __init__(self, folders: Sequence[Path], banks: Sequence[Path] = ()) -> None:
+        paths = [
+            path for each in folders for part in each.glob("*/") for path in cassettes_in(part)
+        ]
+        paths += [path for each in banks for path in each.glob(f"*/{BANK_FILE}")]
+        self._files = {(path.parent.name, path.stem) for path in paths}
         self._names = {name for _, name in self._files}
-        self._benchmarks = {cassettes for cassettes, _ in self._files}
+        self._benchmarks = {benchmark for benchmark, _ in self._files}
 
     def __contains__(self, cell: Cell) -> bool:
         return (safe_name(cell.benchmark), safe_name(cell.name)) in self._files

@@ -18,6 +18,7 @@ from harness.llm.interaction import Interaction
 from harness.llm.recording.benchmark_cassettes import BenchmarkCassettes
 from harness.llm.recording.cassette import cassettes_in, read_cassette, write_cassette
 from harness.llm.recording.cassette_paths import BANK_FILE, model_folder
+from harness.llm.recording.model_names import other_names
 from harness.methods import Method
 from harness.methods.calling.describing import describe_method
 from harness.methods.calling.pool import Pool
@@ -57,7 +58,7 @@ def conversation(
     job = _job(benchmark, method, model, variant, n, repeat, time_limit, cassettes)
     own = [job.method.source.parent / CASSETTES] * (job.method.origin == "submission")
     sources = Sources(None, cassettes, own)
-    store = sources.open(job.cell.model) if job.cell.model else None
+    store = sources.open(job.recording) if job.recording else None
     with Pool(1) as pool, sources.for_job(job, store) as source:
         outcome = perform(
             CellInputs.of(job, "fast", source), pool, source.complete_all if source else None
@@ -113,9 +114,11 @@ def prune(
     {}
     """
     root = Path(cassettes or CASSETTES)
-    model = model or default_models(root)[0]
-    if not model_folder(root, model).is_dir():
-        raise InputError(f"{root} holds no cassettes of {model}; check `cassettes` and `model`.")
+    first = model or default_models(root)[0]
+    if not model_folder(root, first).is_dir():
+        raise InputError(f"{root} holds no cassettes of {first}; check `cassettes` and `model`.")
+    models = [model] if model else [first, *other_names(first)]
+    folders = [(each, f) for each in models for f in sorted(model_folder(root, each).glob("*/"))]
     places = {load_benchmark(path).name: path for path in benchmarks}
     files = {describe_method(path, time_limit).declaration.name: path for path in methods}
 
@@ -128,12 +131,12 @@ def prune(
 
     unused = Unused()
     with Pool(1) as pool:
-        for folder in sorted(model_folder(root, model).glob("*/")):
+        for recording, folder in folders:
             held = BenchmarkCassettes([folder])
             if delete:
                 held.claim()
             try:
-                store, name = ModelStore(model, root), unquote(folder.name)
+                store, name = ModelStore(recording, root), unquote(folder.name)
                 used = {
                     path: _keys_used(path, places.get(name, name), find, store, pool, time_limit)
                     for path in cassettes_in(folder)
