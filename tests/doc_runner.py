@@ -151,6 +151,8 @@ def narrowed(command, given):
     if command not in ("replay", "record"):
         return []
     few = {"--benchmarks": "asia", "--methods": "pc,got-cd", "--repeats": "1", "--jobs": "1"}
+    if "ablations" in (given["--suite"] or ""):
+        few["--benchmarks"] = "alzheimers"
     if "bank" in (given["--suite"] or ""):
         del few["--methods"]
     return [word for flag, value in few.items() if not given[flag] for word in (flag, value)]
