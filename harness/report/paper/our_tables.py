@@ -119,7 +119,9 @@ def _f1_table(locked: Locked, methods: list[str]) -> TextTable:
         valid = [is_valid_dag(record) for record in cells if record]
         rows.append([method, *map(entry, cells), f"{sum(valid)} of {len(valid)}"])
     titles = [title_of(locked.results, benchmark) for benchmark in locked.benchmarks]
-    notes = [_UNDIRECTED, "Degraded: some replies were unreadable or cut off."]
+    notes = [_UNDIRECTED]
+    if any("degraded" in cell for row in rows for cell in row):
+        notes.append("Degraded: some replies were unreadable or cut off.")
     notes += _source(locked, methods)
     headers = ["Method", *titles, "DAGs"]
     return TextTable("table-2", "Table 2. F1 and DAG validity", headers, rows, [" ".join(notes)])
