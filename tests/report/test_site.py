@@ -146,7 +146,7 @@ def test_from_the_papers_figure_to_our_graph_trace_and_replies(page, site):
     assert re.match(rf"With {MODEL}, of the paper's \d+ claims", page.inner_text("#headline"))
     claim = page.locator("#structure-does-not-predict-fairness")
     claim.locator("summary").click()
-    assert "LLM-BFS has no path. 1 path" in claim.inner_text()
+    assert "LLM-BFS has no path. No path." in claim.inner_text()
     assert not re.search("is_dag|path_mass", page.inner_text("main"))
     row = page.locator("#table-1 tbody tr").first
     assert ("0.757" in row.inner_text(), "not gpt-4o-mini" in row.inner_text()) == (True, True)

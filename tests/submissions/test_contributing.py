@@ -111,7 +111,7 @@ def better_f1(text):
         (
             "home",
             "submissions/my-llm-method/cassettes/*/asia/*.json",
-            lambda text: text.replace(" -> ", " <- "),
+            lambda text: text.replace("effect", "result"),
             "was changed",
         ),
         (

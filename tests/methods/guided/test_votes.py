@@ -65,7 +65,7 @@ def test_fair_does_not_keep_a_path_that_the_model_invented():
 
 
 def test_fair_needs_its_roles():
-    with pytest.raises(InputError, match="--protected"):
+    with pytest.raises(InputError, match="`protected`"):
         FAIR(PROBLEM, expert(1))
 
 
